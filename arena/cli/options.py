@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena.games.interface import Game
+
+GAME_HELP = "A built-in game, openspiel:NAME, or a game file's path."
+
+GameName = Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="An option of the game. May be repeated."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Worker processes (default: one per core).")
+]
+Trusted = Annotated[
+    bool, typer.Option("--trusted", help="Run bots with no sandbox or limits, which is faster.")
+]
+
+
+def key_values(settings: list[str] | None, flag: str = "--set") -> dict[str, Any]:
+    from arena.documents import parse
+
+    values = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals or not value.strip():
+            raise ArenaError(f'{flag} takes KEY=VALUE, not "{setting}".')
+        values[key.strip()] = parse(value, f"{flag} {key}", 10_000).plain()
+    return values
+
+
+def chosen_game(name: str, settings: list[str] | None) -> "Game":
+    from arena.games.catalog import load_game
+
+    return load_game(name, **key_values(settings))

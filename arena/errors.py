@@ -1,0 +1,20 @@
+"""The error that users see as a message, with no traceback."""
+
+from collections.abc import Iterable
+
+
+class ArenaError(Exception):
+    """Bad input, or a run that cannot go on. Its text says where, what, and what to do."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence to end an error with: the closest choice, or else what there is."""
+    import difflib
+
+    known = {choice.casefold(): choice for choice in sorted(choices)}
+    if close := difflib.get_close_matches(word.casefold()[:100], known, n=1):
+        return f'Did you mean "{known[close[0]]}"?'
+    if not known:
+        return "There are none."
+    names = list(known.values())
+    return f"Choose from: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''}."

@@ -1,0 +1,104 @@
+"""From a game's name or path to a `Game`, the same in every process."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from types import MappingProxyType
+from typing import Any
+
+from arena.errors import ArenaError, suggestion
+from arena.games.interface import Game
+from arena.values import defaults, settle_options
+
+BUILT_IN = {
+    "war": "War",
+    "durak": "Durak",
+    "nim_rand": "NimRand",
+    "pig": "Pig",
+    "micro_poker": "MicroPoker",
+}
+FILE_SUFFIXES = (".yaml", ".yml", ".efg", ".nfg", ".py")
+OPENSPIEL = "openspiel:"
+MAX_FILE_BYTES = 20_000_000
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """All that another process, or a later run, needs to build the same game."""
+
+    source: str
+    """A built-in name, `openspiel:NAME`, or a game file's own name, such as `kuhn.yaml`."""
+    options: tuple[tuple[str, Any], ...] = ()
+    text: str | None = None
+    """A game file's content, so that the file need not be there, or the same, later."""
+
+    def load(self) -> Game:
+        return _cached(self)
+
+
+@lru_cache(maxsize=32)
+def _cached(spec: GameSpec) -> Game:
+    return _build(spec.source, dict(spec.options), spec.text, spec.source)
+
+
+def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
+    """A built-in game, `openspiel:NAME`, or the game in a .yaml, .efg, .nfg or .py file."""
+    source = os.fspath(name).strip()
+    if source.lower().endswith(FILE_SUFFIXES):
+        from arena.documents import read_text
+
+        text = read_text(source, MAX_FILE_BYTES)
+        return _build(os.path.basename(source), options, text, source)
+    if source.lower().startswith(OPENSPIEL):
+        return _build(OPENSPIEL + source[len(OPENSPIEL) :].strip(), options, None, source)
+    return _build(source.lower().replace("-", "_").replace(" ", "_"), options, None, source)
+
+
+def built_in(name: str) -> type[Game]:
+    rules: type[Game] = getattr(import_module(f"arena.games.{name}"), BUILT_IN[name])
+    return rules
+
+
+def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) -> Game:
+    make: Callable[..., Game]
+    if text is not None:
+        from arena.games.files import read_game
+
+        name, make = os.path.splitext(source)[0], read_game(shown, text)
+        known = defaults(make)
+    elif source.startswith(OPENSPIEL):
+        from arena.games.openspiel import find_game
+
+        name, (make, known) = source, find_game(source.removeprefix(OPENSPIEL))
+    elif source in BUILT_IN:
+        name, make = source, built_in(source)
+        known = defaults(make)
+    else:
+        hint = suggestion(source, BUILT_IN)
+        raise ArenaError(f'no game named "{shown}". {hint} A game file is named by its path.')
+    options = settle_options(name, known, {key: _frozen(value) for key, value in given.items()})
+    try:
+        game = make(**options)
+    except ValueError as error:
+        raise ArenaError(f"{name}: {error}") from None
+    game.name = name
+    game.options = MappingProxyType(options)
+    changed = [(key, value) for key, value in sorted(options.items()) if value != known[key]]
+    game._spec = GameSpec(source, tuple(changed), text)
+    return game
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        raise ArenaError("a game's option is a number, a switch, text or a list, not a mapping.")
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def spec_of(game: Game) -> GameSpec:
+    if game._spec is None:
+        raise ArenaError(
+            "this game was not made by load_game(), so other processes cannot load it."
+        )
+    return game._spec

@@ -1,0 +1,190 @@
+"""The one interface that the referee, the solvers, search bots and users' games share."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+
+from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from arena.games.catalog import GameSpec
+
+Action: TypeAlias = int | str | tuple["Action", ...]
+"""A move. Its text form is `str(action)`."""
+
+
+def places_by(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Places from 1, the highest merit first; equals share the better place, as in 1, 2, 2, 4."""
+    place: dict[Any, int] = {}
+    for index, merit in enumerate(sorted(merits, reverse=True), 1):
+        place.setdefault(merit, index)
+    return tuple([place[merit] for merit in merits])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. `scores` and `places` are by seat, and `winner` is a seat."""
+
+    scores: tuple[float, ...]
+    places: tuple[int, ...]
+    winner: int | None
+    rounds: int
+    reason: str
+
+    @classmethod
+    def from_scores(cls, scores: Sequence[Any], rounds: int = 1, reason: str = "finished") -> Self:
+        """Place the seats by score. A seat alone at the top wins."""
+        places = places_by(scores)
+        winner = places.index(1) if places.count(1) == 1 else None
+        return cls(tuple(scores), places, winner, rounds, reason)
+
+
+@dataclass(frozen=True)
+class View:
+    """What one seat may know. Subclass it as a frozen dataclass of immutable fields.
+
+    Equal views are one situation to a solver. A field whose name starts with `_` is left out of
+    replays and of the JSON protocol, but it is no secret from a Python bot.
+    """
+
+    seat: int
+    legal_actions: tuple[Any, ...]
+
+    def sample(self, rng: Random) -> State:
+        """A full state that agrees with this view, with whatever is hidden drawn at random."""
+        raise NotImplementedError(f"{type(self).__name__} has no sample(), which search needs")
+
+    def _fields(self) -> dict[str, Any]:
+        names = [field.name for field in dataclasses.fields(self)]
+        return {name: getattr(self, name) for name in names if not name.startswith("_")}
+
+
+class State(ABC):
+    """A position. Either seats move, or chance does, or the game is over."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def movers(self) -> tuple[int, ...]:
+        """The seats that choose now, all at once. Empty at a chance move and at the end."""
+
+    def chances(self) -> Sequence[tuple[Any, float | Fraction]]:
+        """At a chance move, each action with its probability. Otherwise empty."""
+        return ()
+
+    @abstractmethod
+    def legal_actions(self, seat: int) -> Sequence[Any]:
+        """The distinct actions open to a mover, in a fixed order."""
+
+    @abstractmethod
+    def apply(self, *actions: Any) -> None:
+        """Change this state by one legal action for each mover, in order, or by chance's."""
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self)
+
+    @abstractmethod
+    def key(self) -> Hashable:
+        """Equal for states with the same future. It needs no count of moves."""
+
+    @abstractmethod
+    def view(self, seat: int) -> View:
+        """What `seat` knows. It has no legal actions unless it is a mover."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """None until the game is over."""
+
+    def standing(self) -> Outcome | None:
+        """The outcome if the referee stopped the game now. None leaves all seats level."""
+        return None
+
+    def seats_in(self) -> tuple[int, ...]:
+        """The seats not yet out. A game with `elimination` defines this and `standing`."""
+        raise NotImplementedError(f"{type(self).__name__} has no seats_in()")
+
+    def pieces(self) -> Sequence[Any] | None:
+        """Every card or piece, wherever it lies, for the check that none is made or lost."""
+        return None
+
+    # The referee calls the two methods below once a move, so built-in games speed them up.
+
+    def _packed_views(self) -> list[Any]:
+        """The movers' views, as they travel to `Game._unpack_view` in a bot's process."""
+        return [self.view(seat) for seat in self.movers()]
+
+    def _apply_if_legal(self, actions: list[Any]) -> bool:
+        """Apply what the movers answered; if any of it is illegal, change nothing."""
+        chosen = []
+        for seat, action in zip(self.movers(), actions):
+            legal = self.legal_actions(seat)
+            if action not in legal:
+                return False
+            # The game's own object: the text "7H" becomes the card again.
+            chosen.append(legal[legal.index(action)])
+        self.apply(*chosen)
+        return True
+
+
+class Game(ABC):
+    """Rules. The constructor's keyword arguments, each with a default, are the game's options."""
+
+    name: str = ""
+    options: Mapping[str, Any] = MappingProxyType({})
+
+    version: int = 1
+    """Raise it when the rules change, so that stored results are played again."""
+    min_seats: int = 2
+    max_seats: int = 2
+    min_score: float = -1
+    max_score: float = 1
+    objective: Literal["rating", "score"] = "rating"
+    max_moves: int = 10_000
+    """The referee stops a game after this many actions, those of chance included."""
+
+    chance: bool = False
+    hidden: bool = False
+    """Whether a seat can be unaware of something that has happened."""
+    simultaneous: bool = False
+    loops: bool = False
+    """Whether a state can come up again."""
+    constant_sum: bool = False
+    elimination: bool = False
+
+    _spec: GameSpec | None = None
+    _plain_views = False
+    """Whether packed views are built-in types only, which `marshal` sends faster than `pickle`."""
+
+    @abstractmethod
+    def start(self, seats: int = 2) -> State:
+        """The opening state, before any card is dealt."""
+
+    def _unpack_view(self, packed: Any) -> View:
+        view: View = packed
+        return view
+
+    def _batch_size(self, seats: int) -> int:
+        """Games in a table's first batch. Cheap games want more, to fill the bots' messages."""
+        return 48
+
+    def _require_seats(self, seats: int) -> None:
+        if not self.min_seats <= seats <= self.max_seats:
+            fixed = self.min_seats == self.max_seats
+            allowed = f"{self.min_seats}" if fixed else f"{self.min_seats} to {self.max_seats}"
+            raise ArenaError(f"{self.name} takes {allowed} seats, not {seats}.")
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        # By reference: a view may hold its game without a whole tree going into every message.
+        return super().__reduce_ex__(protocol) if self._spec is None else (self._spec.load, ())

@@ -1,0 +1,233 @@
+"""WAR with Auction Rounds (Rosenthal and Sattizahn, 2017).
+
+Piles are `bytes`, a card to a byte: they copy, join and cross a pipe in one call each, which is
+what makes isolated play affordable. Views turn them into tuples only when a bot looks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from random import Random
+from typing import Any, Self
+
+from arena.games.interface import Game, Outcome, State, places_by
+from arena.games.war_view import WarView
+
+__all__ = ["War", "WarState", "WarView"]
+
+FULL_HAND = bytes(range(2, 14))
+WAR_COST = 4
+_BYTE = {card: bytes([card]) for card in FULL_HAND}
+_NEVER = 1 << 62
+
+
+class War(Game):
+    """Every seat plays a card at once; the highest takes the pot, and ties go to war."""
+
+    max_seats = 500
+    min_score = 0
+    max_score = 1
+    simultaneous = True
+    hidden = True  # the discards of a war, until it is fought
+    elimination = True
+    _plain_views = True
+    _unpack_view = WarView  # type: ignore[assignment]
+
+    def __init__(self, max_rounds: int = 10_000) -> None:
+        if not 1 <= max_rounds <= 1_000_000_000:
+            raise ValueError(f"max_rounds must be from 1 to 1,000,000,000, not {max_rounds}.")
+        self.max_rounds = max_rounds
+        # Out of reach, since max_rounds ends a game first: no round plays a card twice.
+        self.max_moves = max_rounds * len(FULL_HAND) * self.max_seats + 1
+
+    def start(self, seats: int = 2) -> WarState:
+        self._require_seats(seats)
+        return WarState([FULL_HAND] * seats + [b""] * (seats + 1), self.max_rounds)
+
+    def position(
+        self,
+        hands: Sequence[Iterable[int]],
+        wins: Sequence[Iterable[int]] | None = None,
+        pot: Iterable[int] = (),
+    ) -> WarState:
+        """The start of a round with the given cards, for testing a bot."""
+        self._require_seats(len(hands))
+        piles = [sorted(pile) for pile in (*hands, *(wins or [()] * len(hands)), pot)]
+        if len(piles) != 2 * len(hands) + 1 or not all(piles[: len(hands)]):
+            raise ValueError("give each seat a hand of at least one card, and a wins pile or none")
+        if not all(card in _BYTE for pile in piles for card in pile):
+            raise ValueError("cards go from 2 to 13")
+        return WarState(list(map(bytes, piles)), self.max_rounds)
+
+    def _batch_size(self, seats: int) -> int:
+        return max(32, 512 // seats)
+
+
+class WarState(State):
+    __slots__ = (
+        "alive",
+        "fighters",
+        "max_rounds",
+        "out_in",
+        "piles",
+        "round",
+        "seats",
+        "shown",
+        "step",
+        "tied",
+    )
+
+    def __init__(self, piles: list[bytes], max_rounds: int) -> None:
+        self.piles = piles
+        """The hands (ascending), then the wins piles, then the pot."""
+        self.seats = len(piles) // 2
+        self.max_rounds = max_rounds
+        self.round = 1
+        self.step = 0
+        """0 for a play, 1 to 3 for the discards of a war, 4 for its fight."""
+        self.alive = self.tied = self.fighters = tuple(range(self.seats))
+        self.out_in = [_NEVER] * self.seats
+        self.shown = b"\0".join(piles)
+        """The piles as everyone saw them before this play or war."""
+
+    @classmethod
+    def agreeing_with(cls, view: WarView, rng: Random) -> Self:
+        seat, hand, (step, number, shown, tied, max_rounds) = view
+        state = cls(shown.split(b"\0"), max_rounds)
+        piles, seats = state.piles, state.seats
+        state.round, state.tied, state.fighters = number, tied, tied
+        # Tied seats may have just played their last card.
+        state.alive = tuple(s for s in range(seats) if piles[s] or piles[seats + s] or s in tied)
+        state.out_in = [_NEVER if s in state.alive else 0 for s in range(seats)]
+        if step:
+            state._declare_war(tied)
+            own = list(piles[seat])
+            for card in hand:
+                own.remove(card)
+            for _ in range(step - 1):
+                state.apply(
+                    *[own.pop() if s == seat else rng.choice(piles[s]) for s in state.fighters]
+                )
+        return state
+
+    def movers(self) -> tuple[int, ...]:
+        return self.fighters
+
+    def seats_in(self) -> tuple[int, ...]:
+        return self.alive
+
+    def legal_actions(self, seat: int) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.piles[seat])) if seat in self.fighters else ()
+
+    def apply(self, *actions: Any) -> None:
+        if len(actions) != len(self.fighters) or not self._apply_if_legal(list(actions)):
+            raise ValueError(f"seats {self.fighters} cannot play {actions}")
+
+    def _apply_if_legal(self, actions: list[Any]) -> bool:
+        piles, fighters = self.piles.copy(), self.fighters
+        emptied = False
+        try:
+            for seat, card in zip(fighters, actions):
+                hand = piles[seat]
+                if card not in hand:
+                    return False
+                piles[seat] = hand = hand.replace(_BYTE[card], b"", 1)
+                if not hand:
+                    emptied = True
+        except (KeyError, TypeError, ValueError):
+            return False
+        self.piles = piles
+        step = self.step
+        if 0 < step < WAR_COST:
+            piles[-1] += bytes(actions)
+            self.step = step + 1
+            return True
+        highest = max(actions)
+        if actions.count(highest) == 1:
+            piles[self.seats + fighters[actions.index(highest)]] += piles[-1] + bytes(actions)
+            piles[-1] = b""
+            self._end_round(emptied or step > 0)
+        else:
+            piles[-1] += bytes(actions)
+            self._declare_war(tuple([s for s, card in zip(fighters, actions) if card == highest]))
+        return True
+
+    def _declare_war(self, tied: tuple[int, ...]) -> None:
+        piles = self.piles
+        self.shown = b"\0".join(piles)
+        fighters = self.tied = tied
+        for seat in tied:
+            if len(piles[seat]) < WAR_COST:
+                piles[-1] += piles[seat]
+                piles[seat] = b""
+                fighters = tuple([other for other in fighters if other != seat])
+        if not fighters:
+            self._end_round(True)
+            return
+        self.step = 1
+        # The referee skips some work while the movers are the very same tuple.
+        if fighters != self.fighters:
+            self.fighters = fighters
+
+    def _end_round(self, maybe_empty: bool) -> None:
+        piles, alive = self.piles, self.alive
+        if maybe_empty:
+            for seat in [seat for seat in alive if not piles[seat]]:
+                piles[seat] = bytes(sorted(piles[self.seats + seat]))
+                piles[self.seats + seat] = b""
+                if not piles[seat]:
+                    self.out_in[seat] = self.round
+                    self.alive = alive = tuple([other for other in alive if other != seat])
+        self.step = 0
+        self.fighters = self.tied = alive if len(alive) > 1 and self.round < self.max_rounds else ()
+        self.round += 1
+        self.shown = b"\0".join(piles)
+
+    def _packed_views(self) -> list[Any]:
+        piles = self.piles
+        public = (self.step, self.round, self.shown, self.tied, self.max_rounds)
+        views = []
+        for seat in self.fighters:
+            views.append((seat, piles[seat], public))
+        return views
+
+    def view(self, seat: int) -> WarView:
+        public = (self.step, self.round, self.shown, self.tied, self.max_rounds)
+        return WarView((seat, self.piles[seat], public))
+
+    def outcome(self) -> Outcome | None:
+        return None if self.fighters else self.standing()
+
+    def standing(self) -> Outcome:
+        piles, seats = self.piles, self.seats
+        merits = self.out_in.copy()
+        for seat in self.alive:
+            merits[seat] += sum(piles[seat]) + sum(piles[seats + seat])
+        winner = self.alive[0] if len(self.alive) == 1 else None
+        scores = tuple([int(seat == winner) for seat in range(seats)])
+        reason = ("all_out", "last_in", "max_rounds")[min(len(self.alive), 2)]
+        return Outcome(scores, places_by(merits), winner, self.round - 1, reason)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        for name in WarState.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.piles, twin.out_in = self.piles.copy(), self.out_in.copy()
+        return twin
+
+    def key(self) -> Hashable:
+        piles = tuple([bytes(sorted(pile)) for pile in self.piles])
+        return piles, self.step, self.fighters, self.round, tuple(self.out_in)
+
+    def pieces(self) -> Sequence[int]:
+        return b"".join(self.piles)
+
+    def __str__(self) -> str:
+        def cards(pile: bytes) -> str:
+            return " ".join(map(str, sorted(pile))) or "-"
+
+        piles, seats = self.piles, self.seats
+        lines = [
+            f"seat {s}: hand {cards(piles[s])} | wins {cards(piles[seats + s])}" for s in self.alive
+        ]
+        return "\n".join([*lines, f"pot: {cards(piles[-1])}"])

@@ -1,0 +1,1 @@
+"""Bots as files: finding, loading, checking and submitting them."""

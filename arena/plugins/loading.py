@@ -1,0 +1,185 @@
+"""Running a Python bot's file, and making its instances."""
+
+import builtins
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
+from itertools import count
+from random import Random
+from types import CodeType, ModuleType
+from typing import Any
+
+from arena.errors import ArenaError, suggestion
+from arena.games.interface import Game
+from arena.plugins.bot import Bot
+from arena.plugins.source import PYTHON_ENTRY, BotSource
+from arena.text import clip, printable
+from arena.values import defaults, like
+
+_serial = count()
+
+
+class LoadedBot:
+    """A bot's class, prepared for one game, with its params."""
+
+    def __init__(self, source: BotSource, game: Game, params: Mapping[str, Any]) -> None:
+        self.game = game
+        self.cls = load_class(source)
+        self.params = _fitted(self.cls, params)
+        self.cls.prepare(game)
+
+    def make(self, rng: Random) -> Bot:
+        bot = object.__new__(self.cls)
+        bot.game, bot.rng = self.game, rng
+        bot.__init__(**self.params)  # type: ignore[misc]
+        return bot
+
+
+def load_class(source: BotSource) -> type[Bot]:
+    """Run the bot's file under a private module name, so that even random.py shadows nothing."""
+    package = f"_arena_bot_{next(_serial)}"
+    if source.is_folder:
+        importer = _FolderImporter(package, source.path)
+        module = importer.run(os.path.join(source.path, PYTHON_ENTRY))
+    else:
+        module = _run(package, _Loader(package, source.path, vars(builtins)))
+    found = {
+        value: None
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, Bot)
+        and value.__module__ == module.__name__
+    }
+    if not found:
+        raise ArenaError("no Bot subclass is defined. Start with: class Mine(arena.Bot)")
+    if len(found) > 1:
+        names = " and ".join(cls.__name__ for cls in found)
+        raise ArenaError(f"one Bot subclass is allowed in a file, but it defines {names}")
+    (cls,) = found
+    if cls.act is Bot.act:
+        raise ArenaError(f"{cls.__name__} has no act(self, view) method")
+    return cls
+
+
+def _fitted(cls: type[Bot], params: Mapping[str, Any]) -> dict[str, Any]:
+    """Check the params against the constructor, and read numbers that were typed as text."""
+    import inspect
+
+    signature, known = inspect.signature(cls), defaults(cls)
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
+    fitted = dict(params)
+    for key, value in params.items():
+        if key not in signature.parameters and not open_ended:
+            hint = suggestion(key, signature.parameters)
+            raise ArenaError(f'{cls.__name__} has no param "{key}". {hint}')
+        # A default is only a hint at the type: `limit=0` may well take 0.5.
+        for default in (known.get(key), 0.0 if type(known.get(key)) is int else None):
+            with suppress(ValueError):
+                fitted[key] = like(default, value)
+                break
+    return fitted
+
+
+class _Loader(SourceFileLoader):
+    """Always compiles the source: a .pyc could be stale, or differ from what was reviewed."""
+
+    def __init__(self, name: str, path: str, own_builtins: dict[str, Any]) -> None:
+        super().__init__(name, path)
+        self.own_builtins = own_builtins
+
+    def get_code(self, fullname: str) -> CodeType:
+        data = self.get_data(self.path)
+        # Notepad and PowerShell save UTF-16, which Python itself refuses.
+        text = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
+        return compile(text, self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = self.own_builtins
+        super().exec_module(module)
+
+
+def _run(name: str, loader: _Loader) -> ModuleType:
+    spec = ModuleSpec(name, loader, origin=loader.path)
+    spec.has_location = True
+    module = sys.modules[name] = module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+class _FolderImporter:
+    """Makes `import helpers` mean this folder's helpers, even when bots share a process."""
+
+    def __init__(self, package: str, folder: str) -> None:
+        self.package = package
+        self.own = {
+            entry.name.removesuffix(".py")
+            for entry in os.scandir(folder)
+            if entry.name.endswith(".py") or (entry.is_dir() and _holds_python(entry.path))
+        }
+        self.builtins = {**vars(builtins), "__import__": self._import}
+        root = ModuleSpec(package, None, is_package=True)
+        root.submodule_search_locations = [folder]
+        sys.modules[package] = module_from_spec(root)
+        sys.meta_path.insert(0, self)
+
+    def run(self, path: str) -> ModuleType:
+        name = f"{self.package}.bot"
+        return _run(name, _Loader(name, path, self.builtins))
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not fullname.startswith(self.package + "."):
+            return None
+        spec = PathFinder.find_spec(fullname, path)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(fullname, spec.loader.path, self.builtins)
+        return spec
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if level or top not in self.own:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        module = builtins.__import__(f"{self.package}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[f"{self.package}.{top}"]
+
+
+def _holds_python(folder: str) -> bool:
+    return any(name.endswith(".py") for name in os.listdir(folder))
+
+
+def explain(error: BaseException, source: BotSource) -> str:
+    """One line: the bot's own file and line, then the error. Equal runs give equal text."""
+    import re
+
+    where = f"{source.shown}/{PYTHON_ENTRY}" if source.is_folder else source.shown
+    places: list[tuple[str, int | None]] = []
+    trace = error.__traceback__
+    while trace:
+        places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError):
+        places.append((str(error.filename), error.lineno))
+    for file, line in places:
+        if file == source.path or file.startswith(source.path + os.sep):
+            where = f"{source.shown}{file.removeprefix(source.path)}:{line}"
+    message = safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))[:2000]
+    message = message.replace(source.path, source.shown)
+    message = re.sub(r"_arena_bot_\d+\.?| at 0x[0-9a-fA-F]+", "", message)
+    message = re.sub(r"""(?<![^\s'"(])/(?:[^\s'"/]+/)+""", ".../", message)
+    if not isinstance(error, ArenaError):
+        message = f"{type(error).__name__}: {message}".removesuffix(": ")
+    return printable(f"{where}: {clip(message, 300)}")
+
+
+def safely(describe: Callable[[], object]) -> str:
+    """Text from a bot's object, whose `__str__` or `__repr__` may itself raise."""
+    try:
+        return str(describe())
+    except Exception:
+        return "(unprintable)"

@@ -1,0 +1,84 @@
+"""Tables, and the batches that their games are played in."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from arena.plugins.source import Entry
+
+_LARGEST_BATCH = 4
+"""In multiples of a table's first batch."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The different bots that meet, in a fixed order, and how many seats each holds."""
+
+    bots: tuple[Entry, ...]
+    copies: tuple[int, ...]
+
+    @classmethod
+    def of(cls, seated: Iterable[Entry]) -> "Table":
+        """`seated` holds a bot once for each of its seats."""
+        seated = list(seated)
+        copies = Counter(entry.name for entry in seated)
+        entries = {entry.name: entry for entry in seated}.values()
+        bots = sorted(entries, key=lambda entry: entry.placeholder or entry.name)
+        return cls(tuple(bots), tuple(copies[entry.name] for entry in bots))
+
+    @cached_property
+    def seats(self) -> int:
+        return sum(self.copies)
+
+    @cached_property
+    def label(self) -> str:
+        return label_of([entry.name for entry in self.bots], self.copies)
+
+    @cached_property
+    def deal_label(self) -> str:
+        """What the deals are drawn from: the label, with placeholders in place of names."""
+        return label_of([entry.placeholder or entry.name for entry in self.bots], self.copies)
+
+
+def label_of(names: Iterable[str], copies: Iterable[int]) -> str:
+    """Sorted names with their copies: `dummie*3 simple_minded`."""
+    return " ".join(f"{name}*{n}" if n > 1 else name for name, n in sorted(zip(names, copies)))
+
+
+def table_hash(label: str) -> str:
+    # Ten digits: with six, two of the 7,140 tables of 120 bots would usually share a hash.
+    return hashlib.sha256(label.encode()).hexdigest()[:10]
+
+
+def game_id(label: str, number: int) -> str:
+    return f"{table_hash(label)}-{number}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The games numbered from `start` up to, but without, `stop` at one table."""
+
+    table: Table
+    start: int
+    stop: int
+
+    def __len__(self) -> int:
+        return self.stop - self.start
+
+    def split(self, first_size: int) -> Iterator["Batch"]:
+        """Cut at fixed game numbers, which depend on neither the workers nor the games wanted.
+
+        Sizes double at first: a short run still spreads over the workers, and a long one keeps
+        many games in flight.
+        """
+        largest = first_size * _LARGEST_BATCH
+        start = self.start
+        while start < self.stop:
+            if start >= largest:
+                edge = (start // largest + 1) * largest
+            else:
+                edge = first_size << (start // first_size).bit_length()
+            yield Batch(self.table, start, min(edge, self.stop))
+            start = edge

@@ -1,0 +1,117 @@
+"""The results of a batch, column by column."""
+
+from __future__ import annotations
+
+import json
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+KEPT_PER_TABLE = 2
+"""Games numbered below this keep their moves."""
+KEPT_FAULTED_PER_BATCH = 3
+
+_COLUMNS = {"bots": "<u2", "places": "<u2", "scores": "<f8", "winners": "<i2", "rounds": "<i8"}
+
+
+class SeatFault(NamedTuple):
+    number: int
+    seat: int
+    kind: str
+    detail: str
+
+
+@dataclass
+class Records:
+    """Row `i` of each column is game `start + i`."""
+
+    start: int
+    bots: NDArray[np.uint16]
+    """Games by seats: the index, among the table's bots, of the one in that seat."""
+    places: NDArray[np.uint16]
+    scores: NDArray[np.float64]
+    winners: NDArray[np.int16]
+    """The winning seat, or -1. After `stop_early`, the first of the seats still in."""
+    rounds: NDArray[np.int64]
+    reasons: list[str]
+    faults: list[SeatFault] = field(default_factory=list)
+    moves: dict[int, list[Any]] = field(default_factory=dict)
+    """For a few game numbers, every action in order: the movers' by seat, and those of chance."""
+    divisible: bool = True
+    """False if a game's result may depend on the other games of the batch."""
+
+    def __len__(self) -> int:
+        return len(self.reasons)
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self)
+
+    def until(self, stop: int) -> Records:
+        size = stop - self.start
+        return Records(
+            self.start,
+            **{name: getattr(self, name)[:size] for name in _COLUMNS},
+            reasons=self.reasons[:size],
+            faults=[fault for fault in self.faults if fault.number < stop],
+            moves={number: moves for number, moves in self.moves.items() if number < stop},
+        )
+
+    def followed_by(self, later: Records) -> Records:
+        return Records(
+            self.start,
+            **{n: np.concatenate([getattr(self, n), getattr(later, n)]) for n in _COLUMNS},
+            reasons=self.reasons + later.reasons,
+            faults=self.faults + later.faults,
+            moves=self.moves | later.moves,
+        )
+
+    def pack(self) -> Packed:
+        notes = json.dumps([self.reasons, self.faults]).encode()
+        columns = [getattr(self, name).astype(kind).tobytes() for name, kind in _COLUMNS.items()]
+        body = b"".join([struct.pack("<III", *self.bots.shape, len(notes)), notes, *columns])
+        moves = {n: zlib.compress(json.dumps(m).encode(), 1) for n, m in self.moves.items()}
+        return Packed(self.start, self.stop, self.divisible, zlib.compress(body, 1), moves)
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Records as they travel and as the store keeps them."""
+
+    start: int
+    stop: int
+    divisible: bool
+    body: bytes
+    moves: dict[int, bytes]
+
+    def unpack(self) -> Records:
+        body = zlib.decompress(self.body)
+        games, seats, size = struct.unpack_from("<III", body)
+        offset = 12 + size
+        reasons, faults = json.loads(body[12:offset])
+        columns: dict[str, Any] = {}
+        for name, kind in _COLUMNS.items():
+            shape = (games,) if name in ("winners", "rounds") else (games, seats)
+            columns[name] = np.ndarray(shape, kind, body, offset)
+            offset += columns[name].nbytes
+        return Records(
+            self.start,
+            **columns,
+            reasons=reasons,
+            faults=[SeatFault(*fault) for fault in faults],
+            moves={number: unpack_moves(data) for number, data in self.moves.items()},
+            divisible=self.divisible,
+        )
+
+
+def unpack_moves(data: bytes) -> list[Any]:
+    def action(value: Any) -> Any:
+        return tuple(map(action, value)) if isinstance(value, list) else value
+
+    moves: Sequence[Any] = json.loads(zlib.decompress(data))
+    return list(map(action, moves))

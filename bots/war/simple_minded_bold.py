@@ -1,0 +1,29 @@
+"""As simple_minded, but it starts a war without comparing second-highest cards.
+
+This is the rule behind the curve on the slides of Rosenthal and Sattizahn.
+"""
+
+from arena import Bot, WarView
+
+
+class SimpleMindedBold(Bot):
+    compiled = True
+
+    def act(self, view: WarView) -> int:
+        hand = view.hand
+        if view.phase == "discard":
+            return hand[0]
+        best = second = 0
+        for rival in view.rivals:
+            cards = view.hands[rival]
+            if len(cards) > 0 and cards[-1] > best:
+                best = cards[-1]
+            if len(cards) > 1 and cards[-2] > second:
+                second = cards[-2]
+        if hand[-1] > best:
+            for card in hand:
+                if card > best:
+                    return card
+        if hand[-1] == best and len(hand) >= 5 and (view.phase == "play" or hand[-2] >= second):
+            return hand[-1]
+        return hand[0]
