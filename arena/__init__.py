@@ -12,36 +12,56 @@ from arena.version import __version__
 if TYPE_CHECKING:
     from arena.errors import ArenaError
     from arena.games.catalog import load_game
+    from arena.games.durak import Card, DurakView
     from arena.games.interface import Action, Game, Outcome, State, View
+    from arena.games.matrix import MatrixView
     from arena.games.war import WarView
     from arena.plugins.bot import Bot
     from arena.plugins.testing import load_bot
+    from arena.rl.environment import rl_env
+    from arena.running.api import run
+    from arena.solvers.exploiting import exploit
+    from arena.solvers.solving import solve
 
 _HOMES = {
     "Action": "games.interface",
     "ArenaError": "errors",
     "Bot": "plugins.bot",
+    "Card": "games.durak",
+    "DurakView": "games.durak",
     "Game": "games.interface",
+    "MatrixView": "games.matrix",
     "Outcome": "games.interface",
     "State": "games.interface",
     "View": "games.interface",
     "WarView": "games.war",
+    "exploit": "solvers.exploiting",
     "load_bot": "plugins.testing",
     "load_game": "games.catalog",
+    "rl_env": "rl.environment",
+    "run": "running.api",
+    "solve": "solvers.solving",
 }
 
 __all__ = [
     "Action",
     "ArenaError",
     "Bot",
+    "Card",
+    "DurakView",
     "Game",
+    "MatrixView",
     "Outcome",
     "State",
     "View",
     "WarView",
     "__version__",
+    "exploit",
     "load_bot",
     "load_game",
+    "rl_env",
+    "run",
+    "solve",
 ]
 
 if not TYPE_CHECKING:
