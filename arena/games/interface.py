@@ -63,6 +63,10 @@ class View:
         """A full state that agrees with this view, with whatever is hidden drawn at random."""
         raise NotImplementedError(f"{type(self).__name__} has no sample(), which search needs")
 
+    def encode(self) -> Sequence[float]:
+        """For reinforcement learning: numbers from 0 to 1, as many in every view of a game."""
+        raise NotImplementedError(f"{type(self).__name__} has no encode()")
+
     def _fields(self) -> dict[str, Any]:
         names = [field.name for field in dataclasses.fields(self)]
         return {name: getattr(self, name) for name in names if not name.startswith("_")}
@@ -167,6 +171,10 @@ class Game(ABC):
     @abstractmethod
     def start(self, seats: int = 2) -> State:
         """The opening state, before any card is dealt."""
+
+    def all_actions(self, seats: int = 2) -> Sequence[Any]:
+        """For reinforcement learning: every action that a seat can ever take, in a fixed order."""
+        raise NotImplementedError(f"{type(self).__name__} has no all_actions()")
 
     def _unpack_view(self, packed: Any) -> View:
         view: View = packed

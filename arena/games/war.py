@@ -59,6 +59,9 @@ class War(Game):
             raise ValueError("cards go from 2 to 13")
         return WarState(list(map(bytes, piles)), self.max_rounds)
 
+    def all_actions(self, seats: int = 2) -> Sequence[int]:
+        return tuple(FULL_HAND)
+
     def _batch_size(self, seats: int) -> int:
         return max(32, 512 // seats)
 

@@ -93,6 +93,18 @@ class WarView(tuple[Any, ...], View):
 
         return WarState.agreeing_with(self, rng)
 
+    def encode(self) -> list[float]:
+        """The step of the round, then counts by rank: its hand, the pot, and each seat's piles."""
+        seat, hand, (step, _, shown, tied, _) = self
+        piles = shown.split(b"\0")
+        seats = len(piles) // 2
+        numbers = [float(step == each) for each in range(len(_PHASES))]
+        counted = [hand, piles[-1]]
+        for other in [*range(seat, seats), *range(seat)]:
+            numbers.append(float(other in tied))
+            counted += piles[other], piles[seats + other]
+        return numbers + [pile.count(card) / seats for pile in counted for card in range(2, 14)]
+
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _FIELDS}
 

@@ -1,0 +1,1 @@
+"""Bots in sandboxed processes, with limits enforced from outside."""

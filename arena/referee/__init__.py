@@ -1,0 +1,1 @@
+"""Playing a batch of games between bots, wherever those run."""

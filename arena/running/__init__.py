@@ -1,0 +1,1 @@
+"""The parent process: from a tournament to stored results."""

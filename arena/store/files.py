@@ -1,0 +1,33 @@
+"""Where results lie, and writing a file so that no reader ever sees half of it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.errors import ArenaError, suggestion
+
+RESULTS = Path("leaderboard")
+
+
+def results_folder(name: str) -> Path:
+    """The folder of a tournament that has run, from its name or the path of one of its files."""
+    known = [path.parent.name for path in RESULTS.glob("*/results.sqlite")]
+    for candidate in (name, Path(name).name, Path(name).stem):
+        if candidate in known:
+            return RESULTS / candidate
+    hint = suggestion(Path(name).stem, known) if known else "Run a tournament first."
+    raise ArenaError(f'no results named "{name}" in {RESULTS}/. {hint}')
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which then takes the place of `path` in one step."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        yield draft
+        os.replace(draft, path)
+    except OSError as error:
+        raise ArenaError(f"{path}: cannot write it: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Tournament files, and what they ask for."""

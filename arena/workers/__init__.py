@@ -1,0 +1,1 @@
+"""The processes that play batches, on this machine or on a cluster."""
