@@ -1,0 +1,123 @@
+"""Pig, the dice game. Two turns that both end in a 1 bring the same position back."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, Self
+
+from arena.games.interface import Game, Outcome, State, View
+
+DIE = tuple([(face, Fraction(1, 6)) for face in range(1, 7)])
+
+
+class Pig(Game):
+    """Roll to build a total, and hold to bank it; a 1 loses it. The first to the goal wins."""
+
+    chance = True
+    loops = True
+    constant_sum = True
+
+    def __init__(self, goal: int = 100) -> None:
+        if not 1 <= goal <= 100_000:
+            raise ValueError(f"goal must be from 1 to 100,000, not {goal}.")
+        self.goal = goal
+        self.max_moves = 100 * max(goal, 100)
+
+    def start(self, seats: int = 2) -> PigState:
+        self._require_seats(seats)
+        return PigState(self.goal)
+
+    def all_actions(self, seats: int = 2) -> Sequence[str]:
+        return "roll", "hold"
+
+    def _batch_size(self, seats: int) -> int:
+        return 256
+
+
+@dataclass(frozen=True)
+class PigView(View):
+    banks: tuple[int, int]
+    """The banked points, by seat."""
+    total: int
+    """The points of this turn so far."""
+    _goal: int
+    _turn: int
+    _rolling: bool
+
+    def sample(self, rng: Random) -> PigState:
+        return PigState(self._goal, self.banks, self.total, self._turn, self._rolling)
+
+    def encode(self) -> Sequence[float]:
+        points = self.banks[self.seat], self.banks[1 - self.seat], self.total
+        return [min(1.0, point / self._goal) for point in points]
+
+
+@dataclass(slots=True)
+class PigState(State):
+    goal: int
+    banks: tuple[int, int] = (0, 0)
+    total: int = 0
+    turn: int = 0
+    rolling: bool = False
+    rounds: int = 1
+
+    def _won(self) -> bool:
+        return self.banks[self.turn] + self.total >= self.goal
+
+    def movers(self) -> tuple[int, ...]:
+        return () if self.rolling or self._won() else (self.turn,)
+
+    def chances(self) -> Sequence[tuple[int, Fraction]]:
+        return DIE if self.rolling else ()
+
+    def legal_actions(self, seat: int) -> tuple[str, ...]:
+        if seat != self.turn or self.rolling or self._won():
+            return ()
+        return ("roll", "hold") if self.total else ("roll",)
+
+    def apply(self, *actions: Any) -> None:
+        (action,) = actions
+        if self.rolling:
+            self.rolling = False
+            if action == 1:
+                self._pass_the_die()
+            else:
+                self.total += action
+        elif action == "roll":
+            self.rolling = True
+        else:
+            first, second = self.banks
+            self.banks = (first, second + self.total) if self.turn else (first + self.total, second)
+            self._pass_the_die()
+
+    def _pass_the_die(self) -> None:
+        self.total = 0
+        self.turn = 1 - self.turn
+        self.rounds += 1
+
+    def copy(self) -> Self:
+        return type(self)(self.goal, self.banks, self.total, self.turn, self.rolling, self.rounds)
+
+    def key(self) -> Hashable:
+        # One number: the solver holds two million of these at the default goal.
+        first, second = self.banks
+        points = (first * self.goal + second) * (self.goal + 6) + self.total
+        return 4 * points + 2 * self.turn + self.rolling
+
+    def view(self, seat: int) -> PigView:
+        legal = self.legal_actions(seat)
+        return PigView(seat, legal, self.banks, self.total, self.goal, self.turn, self.rolling)
+
+    def outcome(self) -> Outcome | None:
+        if not self._won():
+            return None
+        scores, places = ((-1, 1), (2, 1)) if self.turn else ((1, -1), (1, 2))
+        return Outcome(scores, places, self.turn, self.rounds, "goal")
+
+    def __str__(self) -> str:
+        doing = "has won" if self._won() else "rolls" if self.rolling else "to move"
+        first, second = self.banks
+        return f"banks {first} and {second}, total {self.total}, seat {self.turn} {doing}"
