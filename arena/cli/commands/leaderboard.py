@@ -1,0 +1,17 @@
+from typing import Annotated
+
+import typer
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")],
+) -> None:
+    """Print a tournament's standings."""
+    from arena.cli.standings import show
+    from arena.results.standings import summarise
+    from arena.store.database import Store
+    from arena.store.files import results_folder
+
+    with Store(results_folder(name)) as store:
+        results = summarise(store)
+    show(results)

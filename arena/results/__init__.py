@@ -1,0 +1,1 @@
+"""Everything shown about a run, derived from its store."""

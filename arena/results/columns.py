@@ -1,0 +1,45 @@
+"""The columns of each table of results, in order, and what each holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A pandas type, or for a real number its decimals.
+LEADERBOARD: Mapping[str, str | int] = {
+    "rank": "Int64",
+    "bot": "str",
+    **dict.fromkeys(("rating", "mu", "sigma"), 4),
+    **dict.fromkeys(("games", "wins", "draws", "losses"), "int64"),
+    **dict.fromkeys(("win_rate", "mean_score"), 6),
+    "faults": "int64",
+}
+TABLES: Mapping[str, str | int] = {
+    **dict.fromkeys(("table", "bot"), "str"),
+    **dict.fromkeys(("copies", "seats", "games", "wins"), "int64"),
+    **dict.fromkeys(("win_rate", "win_low", "win_high", "mean_score"), 6),
+    **dict.fromkeys(("rounds_to_win", "rounds_to_win_sd"), 4),
+}
+PAIRS: Mapping[str, str | int] = {
+    **dict.fromkeys(("bot", "opponent"), "str"),
+    **dict.fromkeys(("ahead", "level", "behind"), 6),
+}
+FAULTS: Mapping[str, str | int] = dict.fromkeys(("bot", "game_id", "kind", "detail"), "str")
+SEAT_WINS: Mapping[str, str | int] = dict.fromkeys(("seats", "seat", "games", "wins"), "int64")
+
+
+def frame(columns: Mapping[str, str | int], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    """Rounded as in the CSV, so that Python and a spreadsheet show the same numbers."""
+    import pandas as pd
+
+    table = pd.DataFrame(list(rows), columns=list(columns))
+    for name, kind in columns.items():
+        if isinstance(kind, int):
+            # Adding 0 turns -0 into 0.
+            table[name] = table[name].astype(float).round(kind) + 0.0
+        else:
+            table[name] = table[name].astype(pd.api.types.pandas_dtype(kind))
+    return table

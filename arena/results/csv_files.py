@@ -1,0 +1,58 @@
+"""Results as CSV: the same bytes for the same games, and no text that a spreadsheet would run."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from arena.results import columns
+from arena.schedule.tables import game_id
+from arena.store.database import Store
+from arena.store.files import replacing
+from arena.text import cell
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from arena.results.standings import Results
+
+_EXPORTED = ("game_id", "table", "seat", "bot", "place", "score", "rounds", "reason", "fault")
+
+
+def write_csvs(results: Results, folder: Path) -> None:
+    """The leaderboard goes beside `folder`, under its name, and the other tables go in it."""
+    _write(results.tables, columns.TABLES, folder / "tables.csv")
+    _write(results.pairs, columns.PAIRS, folder / "pairs.csv")
+    _write(results.faults, columns.FAULTS, folder / "faults.csv")
+    _write(results.leaderboard, columns.LEADERBOARD, folder.with_name(f"{folder.name}.csv"))
+
+
+def _write(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path) -> None:
+    shown = table.copy()
+    for name, kind in kinds.items():
+        if isinstance(kind, int):
+            shown[name] = table[name].map(f"{{:.{kind}f}}".format, na_action="ignore")
+        elif kind == "str":
+            shown[name] = table[name].map(cell)
+    with replacing(path) as draft:
+        shown.to_csv(draft, index=False, encoding="utf-8", lineterminator="\n")
+
+
+def export_games(store: Store, out: TextIO) -> None:
+    """A row for each seat of each game, written as the store is read."""
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(_EXPORTED)
+    for table, records in store.batches():
+        label, names = cell(table.label), [cell(name) for name in table.names]
+        faults = {(fault.number, fault.seat): fault.kind for fault in records.faults}
+        decimal = cache(lambda score: f"{score:z.6f}")
+        by_seat = zip(records.bots.tolist(), records.places.tolist(), records.scores.tolist())
+        games = zip(by_seat, records.rounds.tolist(), map(cell, records.reasons))
+        for number, (seats, rounds, reason) in enumerate(games, records.start):
+            game = game_id(table.label, number)
+            for seat, (bot, place, score) in enumerate(zip(*seats)):
+                result = place, decimal(score), rounds, reason, faults.get((number, seat), "")
+                writer.writerow((game, label, seat, names[bot], *result))
