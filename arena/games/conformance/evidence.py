@@ -1,0 +1,58 @@
+"""What the checks have seen of a game so far, and how they report a problem."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from arena.games.interface import Game, State, View
+from arena.text import clip
+
+
+class Problem(Exception):
+    """A broken promise. `owner.method` is the code to look at."""
+
+    def __init__(self, owner: object, method: str, message: str) -> None:
+        super().__init__(message)
+        self.owner = owner
+        self.method = method
+
+
+@dataclass
+class Evidence:
+    game: Game
+    seats: int
+    rng: Random
+    history: list[tuple[Any, ...]] = field(default_factory=list)
+    """The moves of this playout."""
+    keys_on_path: set[Hashable] = field(default_factory=set)
+    seats_in: set[int] | None = None
+
+    opening: Hashable = None
+    pieces: Counter[Any] | None = None
+    total: float | None = None
+    encoded_length: int | None = None
+    states: dict[Hashable, tuple[int, State]] = field(default_factory=dict)
+    """By key: a hash of the moves that first led there, and the state."""
+    keys: dict[View, Hashable] = field(default_factory=dict)
+
+    def begin_playout(self) -> None:
+        self.history, self.keys_on_path, self.seats_in = [], set(), None
+
+    def random_move(self, state: State) -> tuple[Any, ...]:
+        if movers := state.movers():
+            return tuple([self.rng.choice(state.legal_actions(seat)) for seat in movers])
+        actions, weights = zip(*state.chances())
+        return tuple(self.rng.choices(actions, [float(weight) for weight in weights]))
+
+    def some(self, items: Any, most: int) -> list[Any]:
+        return list(items) if len(items) <= most else self.rng.sample(list(items), most)
+
+
+def shown(value: object) -> str:
+    return clip(repr(value), 80)
+
+
+def overrides(instance: object, base: type, method: str) -> bool:
+    return getattr(type(instance), method) is not getattr(base, method)

@@ -1,0 +1,129 @@
+"""Random playouts, with the checks run along the way."""
+
+import inspect
+from collections.abc import Callable
+
+from arena.games.blame import MODULE_PREFIX, described, line_in
+from arena.games.conformance import rules, states, views
+from arena.games.conformance.evidence import Evidence, Problem
+from arena.games.interface import Game, State
+from arena.rng import seeded
+from arena.text import clip, counted, printable
+
+Check = Callable[[Evidence, State], None]
+
+LONGEST_PLAYOUT = 100_000
+CLOSE_LOOKS = 30
+"""So many opening moves all get the costly checks; later ones get them ever more rarely."""
+
+# The other checks rely on these two groups, so nothing more is tried once one of them fails.
+_PLAYABLE: tuple[Check, ...] = (rules.check_turn, rules.check_outcome)
+_COMPARABLE: tuple[Check, ...] = (states.check_key, views.check_values, states.check_copy)
+
+_CHEAP: tuple[Check, ...] = (
+    rules.check_chance_is_declared,
+    rules.check_simultaneous_is_declared,
+    rules.check_loops_are_declared,
+    rules.check_constant_sum,
+    rules.check_pieces,
+)
+_COSTLY: tuple[Check, ...] = (
+    rules.check_elimination,
+    states.check_actions_apply,
+    states.check_equal_keys,
+    states.check_apply_if_legal,
+    views.check_secrecy,
+    views.check_samples,
+    views.check_packing,
+    views.check_encoding,
+)
+
+
+class Inspection:
+    def __init__(self, game: Game, seats: int, seed: int, *, thorough: bool) -> None:
+        self.seen = Evidence(game, seats, seeded(seed))
+        self.thorough = thorough
+        self.failed: set[Check] = set()
+        self.problems: dict[str, str] = {}
+
+    def problems_in(self, playouts: int) -> list[str]:
+        game = self.seen.game
+        if self._declarations_hold():
+            game._require_seats(self.seen.seats)
+            try:
+                ended = [self._playout() for _ in range(playouts)]
+                self.seen.begin_playout()
+                if self.thorough:
+                    rules.check_endings(game, ended, min(game.max_moves, LONGEST_PLAYOUT))
+            except (Exception, SystemExit) as error:
+                self._note(error)
+        return list(self.problems.values())
+
+    def _declarations_hold(self) -> bool:
+        try:
+            rules.check_declarations(self.seen.game)
+        except Problem as problem:
+            self._note(problem)
+        return not self.problems
+
+    def _playout(self) -> bool:
+        seen = self.seen
+        seen.begin_playout()
+        state = states.opening(seen)
+        longest = min(seen.game.max_moves, LONGEST_PLAYOUT if self.thorough else 200)
+        while True:
+            for check in _PLAYABLE:
+                check(seen, state)
+            over = state.outcome() is not None
+            if over or seen.rng.random() * len(seen.history) < CLOSE_LOOKS:
+                self._look_closely(state)
+            if self.thorough:
+                self._run(_CHEAP, state)
+            if over or len(seen.history) >= longest:
+                return over
+            move = seen.random_move(state)
+            state.apply(*move)
+            seen.history.append(move)
+
+    def _look_closely(self, state: State) -> None:
+        if self.thorough:
+            for check in _COMPARABLE:
+                check(self.seen, state)
+        self._run(_COSTLY if self.thorough else (views.check_packing,), state)
+
+    def _run(self, checks: tuple[Check, ...], state: State) -> None:
+        for check in checks:
+            if check not in self.failed:
+                try:
+                    check(self.seen, state)
+                except Exception as error:
+                    self.failed.add(check)
+                    self._note(error)
+
+    def _note(self, error: BaseException) -> None:
+        game, history = self.seen.game, self.seen.history
+        if isinstance(error, Problem):
+            where, what = _definition(error.owner, error.method), str(error)
+        else:
+            where = line_in(error.__traceback__, MODULE_PREFIX, type(game).__module__)
+            what = described(error).rstrip(".") + "."
+        problem = f"{where or _definition(game, '') or game.name}: {what}"
+        last = ", ".join("+".join(map(str, move)) for move in history[-8:])
+        route = f" Seen after {counted(len(history), 'move')}: {'..., ' * (len(history) > 8)}"
+        # One mistake often trips several checks.
+        self.problems.setdefault(
+            problem, printable(problem + (route + clip(last, 120) if history else ""))
+        )
+
+
+def _definition(owner: object, method: str) -> str | None:
+    """Where the author defined a method or, if they did not, its class."""
+    cls = type(owner)
+    function = getattr(cls, method, None)
+    if inspect.isfunction(function) and function.__module__ != Game.__module__:
+        return f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
+    file = getattr(inspect.getmodule(cls), "__file__", None)
+    try:
+        return f"{file}:{inspect.findsource(cls)[1] + 1}"
+    except (OSError, TypeError):
+        return file

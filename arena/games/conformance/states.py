@@ -1,0 +1,117 @@
+"""Checks of copies, keys and moves."""
+
+from typing import Any
+
+from arena.games.conformance.evidence import Evidence, Problem, shown
+from arena.games.interface import State
+
+LOOK_AHEAD = 40
+_NEVER_LEGAL = (None, "\0", -(2**40), 2**70, (), ("\0", 0), 0.25)
+
+
+def opening(seen: Evidence) -> State:
+    state = seen.game.start(seen.seats)
+    if not isinstance(state, State):
+        raise Problem(seen.game, "start", f"start() must give a State, not {shown(state)}.")
+    check_key(seen, state)
+    seen.opening = state.key() if seen.opening is None else seen.opening
+    if state.key() != seen.opening:
+        advice = "Share nothing that changes between games, and deal through chances()."
+        raise Problem(seen.game, "start", f"start() gave two different states. {advice}")
+    return state
+
+
+def check_key(seen: Evidence, state: State) -> None:
+    key = state.key()
+    try:
+        hash(key)
+    except TypeError:
+        advice = "Use tuples and frozensets in place of lists, sets and dicts."
+        raise Problem(state, "key", f"the key {shown(key)} cannot be hashed. {advice}") from None
+    if key is None or key != state.key():
+        raise Problem(state, "key", "key() must give a value that is equal each time it is asked.")
+
+
+def check_copy(seen: Evidence, state: State) -> None:
+    before, twin = _snapshot(state), state.copy()
+    if not isinstance(twin, State) or twin.key() != state.key():
+        advice = "A copy needs every field, and a key must be made of plain values."
+        raise Problem(state, "copy", f"a copy's key differs from its original's. {advice}")
+    # Several moves, because a shared list may change on only some of them.
+    for _ in range(3):
+        if twin.outcome() is None and _choices(twin):
+            twin.apply(*seen.random_move(twin))
+    if _snapshot(state) != before:
+        advice = "Copy every list, set and dict that apply() changes."
+        raise Problem(state, "copy", f"a move in a copy changed the original. {advice}")
+
+
+def check_actions_apply(seen: Evidence, state: State) -> None:
+    if state.outcome() is not None:
+        return
+    others = seen.random_move(state)[1:]
+    for action in seen.some(_choices(state)[0], 6):
+        first, second = state.copy(), state.copy()
+        answer = first.apply(action, *others)  # type: ignore[func-returns-value]
+        if isinstance(answer, State) and answer is not first:
+            raise Problem(state, "apply", "apply() must change this state, not return a new one.")
+        second.apply(action, *others)
+        if first.key() != second.key():
+            advice = "Leave all randomness to chances()."
+            raise Problem(state, "apply", f"{shown(action)} had two different results. {advice}")
+
+
+def check_equal_keys(seen: Evidence, state: State) -> None:
+    """States that share a key, reached by different moves, must go on alike."""
+    key, route = state.key(), hash(repr(seen.history[-200:]))
+    if key not in seen.states:
+        seen.states[key] = route, state.copy()
+    first_route, first = seen.states[key]
+    if first_route == route:
+        return
+    one, other = first.copy(), state.copy()
+    for _ in range(LOOK_AHEAD):
+        if _prospects(one) != _prospects(other):
+            advice = "Add to the key whatever else decides the moves or the scores."
+            message = f"two states have the key {shown(key)} but different futures. {advice}"
+            raise Problem(state, "key", message)
+        if one.outcome() is not None:
+            return
+        move = seen.random_move(one)
+        one.apply(*move)
+        other.apply(*move)
+
+
+def check_apply_if_legal(seen: Evidence, state: State) -> None:
+    if not (movers := state.movers()):
+        return
+    move, quick, plain = seen.random_move(state), state.copy(), state.copy()
+    legal = state.legal_actions(movers[-1])
+    elsewhere = [action for past in seen.history[-8:] for action in past[-1:]]
+    for wrong in (*_NEVER_LEGAL, *elsewhere):
+        if wrong not in legal and (
+            quick._apply_if_legal([*move[:-1], wrong]) or quick.key() != state.key()
+        ):
+            message = f"_apply_if_legal() must refuse {shown(wrong)} and change nothing."
+            raise Problem(state, "_apply_if_legal", message)
+    plain.apply(*move)
+    if not quick._apply_if_legal(list(move)) or quick.key() != plain.key():
+        message = f"_apply_if_legal() and apply() disagree about {shown(move)}."
+        raise Problem(state, "_apply_if_legal", message)
+
+
+def _choices(state: State) -> list[list[Any]]:
+    """The actions of each mover, or those of chance. Empty if any of them has none."""
+    choices = [list(state.legal_actions(seat)) for seat in state.movers()]
+    choices = choices or [[action for action, weight in state.chances() if weight]]
+    return choices if all(choices) else []
+
+
+def _prospects(state: State) -> object:
+    outcome = state.outcome()
+    legal = {seat: set(state.legal_actions(seat)) for seat in state.movers()}
+    return legal, sorted(map(repr, state.chances())), outcome and outcome.scores
+
+
+def _snapshot(state: State) -> object:
+    return state.key(), _prospects(state), [state.view(seat) for seat in state.movers()[:2]]
