@@ -78,15 +78,21 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
-@lru_cache(maxsize=4096)
+def _by_byte(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
+    subsets: list[tuple[Card, ...]] = [()]
+    for card in cards:
+        subsets += [(*subset, card) for subset in subsets]
+    return subsets
+
+
+_A, _B, _C, _D, _E, _F, _G = (_by_byte(CARDS[start : start + 8]) for start in range(0, 52, 8))
+
+
+@lru_cache(maxsize=2048)
 def cards_of(mask: int) -> tuple[Card, ...]:
-    """In ascending order."""
-    cards = []
-    while mask:
-        lowest = mask & -mask
-        cards.append(CARDS[lowest.bit_length() - 1])
-        mask ^= lowest
-    return tuple(cards)
+    """In ascending order. Every view calls this several times, so it looks up whole bytes."""
+    a, b, c, d, e, f, g = mask.to_bytes(7, "little")
+    return _A[a] + _B[b] + _C[c] + _D[d] + _E[e] + _F[f] + _G[g]
 
 
 def same_ranks(mask: int) -> int:

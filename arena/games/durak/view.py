@@ -84,7 +84,7 @@ class DurakView(View):
         return sample(self, rng)
 
     def encode(self) -> list[float]:
-        """Phase, trumps and counts; each seat, from this one clockwise; then piles, card by card."""
+        """Phase, trumps and counts; each seat, clockwise from this one; piles, card by card."""
         deck, seats = cards_of(deck_mask(self._options.deck)), len(self.hand_sizes)
         numbers = [float(self.phase == phase) for phase in PHASES]
         numbers += [float(self.trumps == suit) for suit in SUITS]
