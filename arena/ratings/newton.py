@@ -55,7 +55,7 @@ def fit(evidence: Evidence, model: Model) -> Ratings:
     mu = np.full(evidence.bots, model.centre)
     covariance = np.eye(evidence.bots) * model.prior_sigma**2
     if len(met):
-        inverse = np.linalg.inv(posterior.curvature(terms))[met]
+        inverse = np.linalg.inv(posterior.curvature(terms))[met].astype(float)
         inverse -= inverse.mean(axis=0)
         modelled = inverse[:, met] - inverse[:, met].mean(axis=1, keepdims=True)
         jackknifed = _jackknife(inverse, posterior.block_slopes(terms))

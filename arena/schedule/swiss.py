@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -12,10 +11,13 @@ from arena.plugins.source import Entry
 from arena.schedule.meetings import Meetings, Rounds, bye, leader, match_points
 from arena.store.description import Match
 
+_NEIGHBOURS = 8
+"""How far down the standings an opponent is looked for at first, to keep a large field quick."""
+
 
 def default_rounds(bots: int) -> int:
-    """Two more than it takes to leave one bot unbeaten, but no more than a round-robin has."""
-    return min((bots - 1).bit_length() + 2, bots - 1 + bots % 2)
+    """Two more than it takes to leave one bot unbeaten, but too few to force a rematch."""
+    return min((bots - 1).bit_length() + 2, (bots + 1) // 2)
 
 
 def swiss(bots: Sequence[Entry], games: int, objective: str, rounds: int, rng: Random) -> Rounds:
@@ -28,9 +30,11 @@ def swiss(bots: Sequence[Entry], games: int, objective: str, rounds: int, rng: R
     met = np.zeros((len(drawn), len(drawn)), np.int64)
     byes: Counter[int] = Counter()
     for number in range(1, (rounds or default_rounds(len(bots))) + 1):
-        points = match_points(matches)
-        order = sorted(range(len(drawn)), key=lambda bot: -points.get(drawn[bot].name, 0))
-        ranks, idle = pair_off(met[np.ix_(order, order)], [byes[bot] for bot in order], rng)
+        so_far = match_points(matches)
+        points = np.array([so_far.get(entry.name, 0) for entry in drawn])
+        order = (-points).argsort(kind="stable").tolist()
+        history = met[np.ix_(order, order)]
+        ranks, idle = pair_off(history, points[order].tolist(), [byes[b] for b in order], rng)
         for a, b in ranks:
             met[[order[a], order[b]], [order[b], order[a]]] += 1
         pairs = [(drawn[order[a]], drawn[order[b]]) for a, b in ranks]
@@ -46,54 +50,48 @@ def swiss(bots: Sequence[Entry], games: int, objective: str, rounds: int, rng: R
 
 
 def pair_off(
-    met: NDArray[np.int64], byes: Sequence[int], rng: Random
+    met: NDArray[np.int64], points: Sequence[float], byes: Sequence[int], rng: Random
 ) -> tuple[list[tuple[int, int]], int | None]:
-    """Pairs of ranks with the fewest earlier meetings in all, and the rank that sits out.
+    """Pairs of ranks, and the rank that sits out, which is one of those with the fewest byes.
 
-    Pairing from the top down nearly always works. When it ends in a rematch, ever more of the
-    lowest pairs are taken apart and matched exactly.
+    The aims, in order: the fewest earlier meetings, the lowest rank to sit out, the closest points.
     """
-    size = len(byes)
-    waiting = list(range(size))
-    # A bye is a pairing with the rank `size`, which is open only to those who have had the fewest.
-    due = [rank for rank in waiting if byes[rank] == min(byes)]
-    last = [(waiting.pop(due[-1]), size)] if size % 2 else []
-    pairs = []
-    while waiting:
-        top = waiting.pop(0)
-        pairs.append((top, waiting.pop(int(met[top, waiting].argmin()))))
-    pairs += last
-    loose = 1
-    while loose < len(pairs) and any(b < size and met[a, b] for a, b in pairs):
-        loose *= 2
-        ranks = sorted(rank for pair in pairs[-loose:] for rank in pair)
-        costs = {
-            # The random part leaves one best matching, whichever solver looks for it.
-            (a, b): (int(met[a, b]) * len(ranks) * size if b < size else 0)
-            + (b - a + rng.random() / size) / 2
-            for a, b in combinations(ranks, 2)
-            if b < size or a in due
-        }
-        pairs[-loose:] = _cheapest_matching(costs, ranks)
-    idle = next((a for a, b in pairs if b == size), None)
-    return [(a, b) for a, b in pairs if b < size], idle
+    size = len(points)
+    rank_cost = size * ((max(points) - min(points)) ** 2 + 1)
+    # A bye is a pairing with the rank `size`.
+    due = [rank for rank in range(size) if size % 2 and byes[rank] == min(byes)]
+    costs = {(rank, size): (due[-1] - rank) * rank_cost for rank in due}
+    reach = _NEIGHBOURS
+    while True:
+        for a in range(size):
+            for b in range(a + 1, min(a + reach + 1, size)):
+                # The random part leaves one best matching, whichever solver looks for it.
+                gap = (points[a] - points[b]) ** 2 + (b - a + rng.random() / 10) / (4 * size)
+                costs[a, b] = int(met[a, b]) * size * rank_cost + gap
+        matching = _cheapest_matching(costs)
+        if reach >= size or all(costs[pair] < rank_cost for pair in matching):
+            idle = next((a for a, b in matching if b == size), None)
+            return [(a, b) for a, b in matching if b < size], idle
+        reach *= 4
 
 
-def _cheapest_matching(
-    costs: dict[tuple[int, int], float], ranks: list[int]
-) -> list[tuple[int, int]]:
+def _cheapest_matching(costs: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import csc_array
 
     edges = list(costs)
-    ends = np.searchsorted(ranks, edges).ravel()
-    touches = csc_array((np.ones(len(ends)), (ends, np.arange(len(ends)) // 2)))
+    ends = np.ravel(edges).astype(np.int32)
+    touches = csc_array((np.ones(len(ends)), (ends, np.arange(len(ends), dtype=np.int32) // 2)))
+    # An odd number of top ranks cannot pair off among themselves. Told so, the solver rarely
+    # has to branch; untold, it takes minutes over a few hundred bots.
+    tops = np.arange(1, ends.max(), 2)[:, None]
+    leaves = csc_array(((ends[::2] < tops) & (tops <= ends[1::2])).astype(float))
     best = milp(
         np.array(list(costs.values())),
-        constraints=LinearConstraint(touches, 1, 1),
-        integrality=1,
+        constraints=[LinearConstraint(touches, 1, 1), LinearConstraint(leaves, 1)],
+        integrality=np.ones(len(edges), int),
         bounds=Bounds(0, 1),
-        options={"mip_rel_gap": 0},
+        options={"mip_rel_gap": 0, "presolve": False},
     )
-    assert best.x is not None, "the matching that was taken apart is always possible"
-    return [edge for edge, chosen in zip(edges, best.x) if chosen > 0.5]
+    assert best.x is not None, "neighbours can always be paired"
+    return sorted(edge for edge, chosen in zip(edges, best.x) if chosen > 0.5)

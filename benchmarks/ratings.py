@@ -1,0 +1,68 @@
+"""How well the ratings' intervals cover known skills, and how long large results take to sum up.
+
+Run: python benchmarks/ratings.py
+"""
+
+import sys
+import tempfile
+import time
+import tracemalloc
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.results.standings import summarise
+from arena.store.database import Store
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+simulated = import_module("simulated")
+
+RUNS = 300
+FIELDS: dict[str, tuple[int, int, int, dict[str, float]]] = {
+    "2 seats, 6 bots, 100 games a table": (6, 2, 100, {}),
+    "2 seats, 6 bots, 2,000 games a table, half drawn": (6, 2, 2000, {"margin": 4}),
+    "6 seats, 8 bots, 12 games a table": (8, 6, 12, {}),
+    "6 seats, 6 bots, 600 games": (6, 6, 600, {}),
+    "6 seats, 6 bots, 600 games, luck shared within a deal": (6, 6, 600, {"shared_luck": 0.9}),
+}
+
+
+def sweep(batches: int) -> dict[Any, Any]:
+    rng, played = np.random.default_rng(0), {}
+    for dummies in range(1, 101):
+        table = simulated.table_of(dummie=dummies, player=1)
+        games = simulated.play(table, {"dummie": 25, "player": 35}, 90, rng)
+        played[table] = [
+            simulated.records_of(games.bots, games.places, 90 * batch) for batch in range(batches)
+        ]
+    return played
+
+
+def measure(title: str, played: dict[Any, Any]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = simulated.write_store(Path(scratch, "results"), played)
+        with Store(folder) as store:
+            tracemalloc.start()
+            summarise(store)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            began = time.process_time()
+            games = summarise(store)._details.games
+    print(f"{title}: {games:,} games, {time.process_time() - began:.2f} s, {peak / 1e6:.0f} MB")
+
+
+def main() -> None:
+    for title, (bots, seats, games, options) in FIELDS.items():
+        print(f"{title}: {simulated.coverage(RUNS, bots, seats, games, **options):.1%} covered")
+    import_module("pandas")
+    rng = np.random.default_rng(0)
+    measure("1 bot against 1 to 100 others", sweep(11))
+    measure("The same, ten times as long", sweep(110))
+    measure("120 bots in pairs", simulated.round_robin(simulated.field(120, 0.2), 2, 100, rng))
+    measure("101 bots at a table", simulated.round_robin(simulated.field(101, 0.2), 101, 5000, rng))
+
+
+if __name__ == "__main__":
+    main()
