@@ -1,0 +1,1 @@
+"""Perfect play in two-seat, constant-sum games, through the game interface alone."""

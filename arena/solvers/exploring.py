@@ -1,0 +1,273 @@
+"""Walking a game into a `Graph`, or saying why it cannot be solved.
+
+Of a game's declarations only `hidden` and `constant_sum` are read, and only to decide how much
+effort a large game gets. Loops, hidden information and the sum of the scores are found by looking.
+"""
+
+import math
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from arena.errors import ArenaError
+from arena.games.interface import Game, State, View
+from arena.solvers.graph import BLIND, CHANCE, END, TOGETHER, Graph, view_text
+from arena.solvers.numbers import brief, normalised, recovered
+from arena.text import clip
+
+FIRST_LOOK = 20_000
+MAX_STATES = 3_000_000
+MAX_STATES_WITH_VIEWS = 600_000
+_EDGES_PER_STATE = 5
+_ADVICE = "See what `arena check` says of the game."
+
+
+class TooLargeError(ArenaError):
+    def __init__(self, game: Game, reason: str) -> None:
+        advice = f" Its options ({', '.join(game.options)}) may make it smaller."
+        super().__init__(
+            f"{game.name} is too large to solve: {reason}.{advice * bool(game.options)}"
+        )
+
+
+def explore(game: Game, *, every_view: bool = False) -> Graph:
+    """The two-seat game's graph. With `every_view`, it lists each view that a bot can meet."""
+    if not game.min_seats <= 2 <= game.max_seats:
+        raise ArenaError(
+            f"{game.name} is not a two-seat game: it takes {game.min_seats} "
+            f"seat{'s' * (game.min_seats > 1)}. The solvers need two."
+        )
+    try:
+        graph = _explore(game, every_view)
+    except (ArenaError, MemoryError):
+        raise
+    except Exception as error:
+        message = clip(f"{type(error).__name__}: {error}", 300)
+        raise ArenaError(
+            f"{game.name} failed while being explored ({message}). {_ADVICE}"
+        ) from error
+    _require_within_cap(graph)
+    return graph
+
+
+def _explore(game: Game, every_view: bool) -> Graph:
+    # Telling states apart by their views as well as their keys is safe whatever a key leaves
+    # out, but it is several times slower. A large game does without if its first states can.
+    careful = _Walk(game, by_views=True)
+    try:
+        return careful.run(FIRST_LOOK)
+    except TooLargeError:
+        pass
+    if not game.constant_sum:
+        raise ArenaError(
+            f"{game.name} is not declared constant-sum, and is too large to find out: it has over "
+            f"{FIRST_LOOK:,} states. The solvers need scores that always add up to the same."
+        )
+    views_vary = len(careful.futures) < careful.states
+    needs_views = views_vary and (every_view or not _can_sample(careful.graph.views[0]))
+    by_views = game.hidden or needs_views
+    limit = MAX_STATES_WITH_VIEWS if by_views else MAX_STATES
+    if _fewest_states(game) > 10 * limit:
+        raise TooLargeError(game, f"random play shows far more than the limit of {limit:,} states")
+    del careful
+    walk = _Walk(game, by_views)
+    graph = walk.run(limit)
+    if views_vary and not by_views:
+        graph.key_nodes = walk.nodes
+    return graph
+
+
+class _Reply(NamedTuple):
+    """A simultaneous move once seat 0 has chosen."""
+
+    state: State
+    action: Any
+    label: int
+
+
+class _Walk:
+    """Breadth first, so that nodes are numbered in the order in which they are expanded."""
+
+    def __init__(self, game: Game, by_views: bool) -> None:
+        self.game = game
+        self.graph = Graph(game)
+        self.identity: Callable[[State], Hashable] | None = self._identity if by_views else None
+        self.nodes: dict[Hashable, int] = {}
+        self.queue: deque[State | _Reply] = deque()
+        self.count = self.states = 0
+        self.futures: dict[Hashable, object] = {}
+        self.ends: list[Sequence[Any]] = []
+        self.lotteries: dict[tuple[Any, ...], int] = {}
+        self.last_chances: object = None
+        self.last_lottery: tuple[int, list[Any]] = 0, []
+
+    def run(self, limit: int) -> Graph:
+        graph, queue, game = self.graph, self.queue, self.game
+        most_edges = _EDGES_PER_STATE * max(limit, 250_000)
+        self._link(game.start(2))
+        graph.targets.pop()
+        depth, deeper = 0, 1
+        while queue:
+            if len(graph.kinds) == deeper:
+                depth, deeper = depth + 1, self.count
+            # Ends cost little, and a large matrix is nothing else.
+            if (self.states if self.identity else self.count) > limit:
+                raise TooLargeError(game, f"it has over {limit:,} states")
+            if len(graph.targets) > most_edges:
+                raise TooLargeError(game, f"it has over {most_edges:,} moves")
+            if depth > game.max_moves:
+                raise TooLargeError(game, f"it goes on past its cap of {game.max_moves:,} moves")
+            kind, label = self._expand(queue.popleft())
+            graph.kinds.append(kind)
+            graph.labels.append(label)
+            graph.starts.append(len(graph.targets))
+        self._settle_payoffs()
+        return graph
+
+    def _expand(self, state: State | _Reply) -> tuple[int, int]:
+        views = self.graph.views
+        if isinstance(state, _Reply):
+            step = 1 if state.state.movers()[0] == 0 else -1
+            for action in views[state.label].legal_actions:
+                child = state.state.copy()
+                child.apply(*(state.action, action)[::step])
+                self._link(child)
+            return BLIND, state.label
+        movers = state.movers()
+        if len(movers) == 2:
+            label, other = self._view_label(state, 0), self._view_label(state, 1)
+            for action in views[label].legal_actions:
+                self.graph.targets.append(self.count)
+                self.queue.append(_Reply(state, action, other))
+                self.count += 1
+            return TOGETHER, label
+        actions: Sequence[Any]
+        if movers:
+            (kind,) = movers
+            label = self._view_label(state, kind)
+            actions = views[label].legal_actions
+        elif chances := state.chances():
+            kind, (label, actions) = CHANCE, self._lottery(chances)
+        elif outcome := state.outcome():
+            self.ends.append(outcome.scores)
+            return END, len(self.ends) - 1
+        else:
+            raise self._broken("a state has no mover, no chance move and no outcome")
+        link = self._link
+        for action in actions:
+            child = state.copy()
+            child.apply(action)
+            link(child)
+        return kind, label
+
+    def _link(self, state: State) -> None:
+        identity = self.identity(state) if self.identity else state.key()
+        node = self.nodes.setdefault(identity, self.count)
+        self.graph.targets.append(node)
+        if node == self.count:
+            self.count += 1
+            self.queue.append(state)
+
+    def _identity(self, state: State) -> Hashable:
+        if outcome := state.outcome():
+            return (tuple(outcome.scores),)
+        key, views = state.key(), (state.view(0), state.view(1))
+        future = [view.legal_actions for view in views], list(state.chances())
+        if self.futures.setdefault(key, future) != future:
+            raise self._broken(
+                f"two states with different moves have the key {clip(repr(key), 80)}"
+            )
+        self.states += (key, views) not in self.nodes
+        return key, views
+
+    def _view_label(self, state: State, seat: int) -> int:
+        graph, view = self.graph, state.view(seat)
+        legal = tuple(state.legal_actions(seat))
+        if not legal or view.seat != seat or tuple(view.legal_actions) != legal:
+            raise self._broken(
+                f"seat {seat} is to move, but its view ({view_text(view)}) has the wrong seat, no "
+                "legal actions, or not the state's"
+            )
+        label = graph.view_labels.setdefault(view, len(graph.views))
+        if label == len(graph.views):
+            graph.views.append(view)
+        else:
+            graph.shares_views = True
+        return label
+
+    def _lottery(self, chances: Sequence[tuple[Any, Any]]) -> tuple[int, list[Any]]:
+        # Hashing fractions is slow, and a game with one die returns the same tuple each time.
+        if chances is not self.last_chances or not isinstance(chances, tuple):
+            weights = tuple([weight for _, weight in chances if weight])
+            if weights not in self.lotteries:
+                if not abs(sum(weights) - 1) < 1e-6 or min(weights) < 0:
+                    raise self._broken("the probabilities of a chance move do not add up to 1")
+                self.lotteries[weights] = len(self.graph.chances)
+                self.graph.chances.append(normalised(recovered(weights)))
+            self.last_chances = chances
+            self.last_lottery = self.lotteries[weights], [act for act, weight in chances if weight]
+        return self.last_lottery
+
+    def _settle_payoffs(self) -> None:
+        graph = self.graph
+        if not self.ends:
+            return
+        graph.payoffs = recovered([first for first, _ in self.ends])
+        opening = recovered(self.ends[0])
+        graph.total = total = sum(self.ends[0])
+        for scores in self.ends:
+            if (added := sum(scores)) == total:
+                continue
+            rounded = isinstance(added - total, float) and math.isfinite(added - total)
+            if not rounded or abs(added - total) > 1e-9 * graph.scale:
+                one, other = [" and ".join(map(brief, end)) for end in (opening, recovered(scores))]
+                raise ArenaError(
+                    f"{self.game.name} is not constant-sum: one ending scores {one}, another "
+                    f"{other}. It can be played, but it has no single value to solve for."
+                )
+        graph.total = sum(opening)
+
+    def _broken(self, fault: str) -> ArenaError:
+        return ArenaError(f"{self.game.name} cannot be solved: {fault}. {_ADVICE}")
+
+
+def _can_sample(view: View) -> bool:
+    try:
+        view.sample(random.Random(0))
+    except NotImplementedError:
+        return False
+    return True
+
+
+def _fewest_states(game: Game) -> float:
+    """Chao's estimate of a lower bound, from how seldom random games meet the same state."""
+    rng = random.Random(0)
+    met: Counter[Hashable] = Counter()
+    moves = 0
+    while moves < 30_000:
+        state, keys = game.start(2), []
+        while len(keys) < 300 and state.outcome() is None:
+            keys.append(state.key())
+            actions = [rng.choice(state.legal_actions(seat)) for seat in state.movers()]
+            state.apply(*actions or [rng.choice([act for act, p in state.chances() if p])])
+        moves += len(keys)
+        # All games share their openings, which would hide the size of the rest.
+        met.update(set(islice(keys, len(keys) * 2 // 3, None)))
+    times = Counter(met.values())
+    return len(met) + times[1] ** 2 / (2 * times[2] + 2)
+
+
+def _require_within_cap(graph: Graph) -> None:
+    cap = graph.game.max_moves
+    if len(graph.kinds) <= cap or graph.order is None:
+        return
+    longest = [0] * len(graph.kinds)
+    for node in reversed(graph.order):
+        longest[node] = 1 + max([longest[child] for child in graph.children(node)], default=-1)
+    if longest[0] > cap:
+        raise ArenaError(
+            f"{graph.game.name} can last {longest[0]:,} moves, but the referee stops it at "
+            f"{cap:,}, so its value is not that of the game as played. Raise its max_moves."
+        )
