@@ -1,9 +1,11 @@
 """Pointing at the line of a game's own file that is at fault."""
 
+import inspect
 import re
-from types import TracebackType
+from types import CodeType, TracebackType
 
 from arena.errors import ArenaError
+from arena.games.interface import Game
 from arena.text import clip, printable
 
 MODULE_PREFIX = "_arena_game_"
@@ -15,10 +17,29 @@ def line_in(trace: TracebackType | None, *modules: str) -> str | None:
     where = None
     while trace:
         frame = trace.tb_frame
-        if str(frame.f_globals.get("__name__")).startswith(modules):
+        if str(frame.f_globals.get("__name__")).startswith(modules) and _is_written(frame.f_code):
             where = f"{frame.f_code.co_filename}:{trace.tb_lineno}"
         trace = trace.tb_next
     return where
+
+
+def definition(cls: type, method: str = "") -> str | None:
+    """The `file:line` where the author defined a method or, if they did not, its class."""
+    function = getattr(cls, method, None)
+    if inspect.isfunction(function) and function.__module__ != Game.__module__:
+        code = function.__code__
+        if _is_written(code):
+            return f"{code.co_filename}:{code.co_firstlineno}"
+    file: str | None = getattr(inspect.getmodule(cls), "__file__", None)
+    try:
+        return f"{file}:{inspect.findsource(cls)[1] + 1}"
+    except (OSError, TypeError):
+        return file
+
+
+def _is_written(code: CodeType) -> bool:
+    """False for the methods that `dataclass` makes, which are in no file."""
+    return not code.co_filename.startswith("<")
 
 
 def described(error: BaseException) -> str:

@@ -26,6 +26,8 @@ class Evidence:
     rng: Random
     history: list[tuple[Any, ...]] = field(default_factory=list)
     """The moves of this playout."""
+    detour: list[tuple[Any, ...]] = field(default_factory=list)
+    """The further moves that a check is trying on a copy."""
     keys_on_path: set[Hashable] = field(default_factory=set)
     seats_in: set[int] | None = None
 

@@ -1,9 +1,8 @@
 """Random playouts, with the checks run along the way."""
 
-import inspect
 from collections.abc import Callable
 
-from arena.games.blame import MODULE_PREFIX, described, line_in
+from arena.games.blame import MODULE_PREFIX, definition, described, line_in
 from arena.games.conformance import rules, states, views
 from arena.games.conformance.evidence import Evidence, Problem
 from arena.games.interface import Game, State
@@ -82,8 +81,8 @@ class Inspection:
             if over or len(seen.history) >= longest:
                 return over
             move = seen.random_move(state)
-            state.apply(*move)
             seen.history.append(move)
+            state.apply(*move)
 
     def _look_closely(self, state: State) -> None:
         if self.thorough:
@@ -99,31 +98,19 @@ class Inspection:
                 except Exception as error:
                     self.failed.add(check)
                     self._note(error)
+                self.seen.detour.clear()
 
     def _note(self, error: BaseException) -> None:
-        game, history = self.seen.game, self.seen.history
+        game, history = self.seen.game, self.seen.history + self.seen.detour
         if isinstance(error, Problem):
-            where, what = _definition(error.owner, error.method), str(error)
+            where, what = definition(type(error.owner), error.method), str(error)
         else:
             where = line_in(error.__traceback__, MODULE_PREFIX, type(game).__module__)
             what = described(error).rstrip(".") + "."
-        problem = f"{where or _definition(game, '') or game.name}: {what}"
+        problem = f"{where or definition(type(game)) or game.name}: {what}"
         last = ", ".join("+".join(map(str, move)) for move in history[-8:])
         route = f" Seen after {counted(len(history), 'move')}: {'..., ' * (len(history) > 8)}"
         # One mistake often trips several checks.
         self.problems.setdefault(
             problem, printable(problem + (route + clip(last, 120) if history else ""))
         )
-
-
-def _definition(owner: object, method: str) -> str | None:
-    """Where the author defined a method or, if they did not, its class."""
-    cls = type(owner)
-    function = getattr(cls, method, None)
-    if inspect.isfunction(function) and function.__module__ != Game.__module__:
-        return f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
-    file = getattr(inspect.getmodule(cls), "__file__", None)
-    try:
-        return f"{file}:{inspect.findsource(cls)[1] + 1}"
-    except (OSError, TypeError):
-        return file

@@ -41,7 +41,7 @@ def check_turn(seen: Evidence, state: State) -> None:
         found = f"{' and '.join(made)} each give something" if made else "nothing can happen"
         rule = "Exactly one of movers(), chances() and outcome() gives something in any state."
         raise Problem(state, "movers", f"{found}. {rule}")
-    weights = [weight for _, weight in chances]
+    weights: list[Any] = [weight for _, weight in chances]
     if weights and (min(weights) < 0 or abs(sum(weights) - 1) > TOLERANCE):
         listed = ", ".join(map(str, weights[:12]))
         message = f"probabilities must be from 0 up and sum to 1, but they are {listed}."

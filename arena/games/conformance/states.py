@@ -1,7 +1,9 @@
 """Checks of copies, keys and moves."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from arena.games.conformance import rules
 from arena.games.conformance.evidence import Evidence, Problem, shown
 from arena.games.interface import State
 
@@ -39,8 +41,9 @@ def check_copy(seen: Evidence, state: State) -> None:
         raise Problem(state, "copy", f"a copy's key differs from its original's. {advice}")
     # Several moves, because a shared list may change on only some of them.
     for _ in range(3):
-        if twin.outcome() is None and _choices(twin):
-            twin.apply(*seen.random_move(twin))
+        if twin.outcome() is None:
+            _try_move(seen, twin, seen.random_move(twin))
+    seen.detour.clear()
     if _snapshot(state) != before:
         advice = "Copy every list, set and dict that apply() changes."
         raise Problem(state, "copy", f"a move in a copy changed the original. {advice}")
@@ -50,9 +53,10 @@ def check_actions_apply(seen: Evidence, state: State) -> None:
     if state.outcome() is not None:
         return
     others = seen.random_move(state)[1:]
-    for action in seen.some(_choices(state)[0], 6):
+    for action in seen.some(_first_choices(state), 6):
         first, second = state.copy(), state.copy()
-        answer = first.apply(action, *others)  # type: ignore[func-returns-value]
+        seen.detour = [(action, *others)]
+        answer = first.apply(action, *others)
         if isinstance(answer, State) and answer is not first:
             raise Problem(state, "apply", "apply() must change this state, not return a new one.")
         second.apply(action, *others)
@@ -77,9 +81,9 @@ def check_equal_keys(seen: Evidence, state: State) -> None:
             raise Problem(state, "key", message)
         if one.outcome() is not None:
             return
-        move = seen.random_move(one)
+        move = seen.random_move(other)
+        _try_move(seen, other, move)
         one.apply(*move)
-        other.apply(*move)
 
 
 def check_apply_if_legal(seen: Evidence, state: State) -> None:
@@ -100,11 +104,17 @@ def check_apply_if_legal(seen: Evidence, state: State) -> None:
         raise Problem(state, "_apply_if_legal", message)
 
 
-def _choices(state: State) -> list[list[Any]]:
-    """The actions of each mover, or those of chance. Empty if any of them has none."""
-    choices = [list(state.legal_actions(seat)) for seat in state.movers()]
-    choices = choices or [[action for action, weight in state.chances() if weight]]
-    return choices if all(choices) else []
+def _try_move(seen: Evidence, state: State, move: tuple[Any, ...]) -> None:
+    seen.detour.append(move)
+    state.apply(*move)
+    rules.check_turn(seen, state)
+
+
+def _first_choices(state: State) -> Sequence[Any]:
+    """The actions of the first mover, or those of chance."""
+    if movers := state.movers():
+        return state.legal_actions(movers[0])
+    return [action for action, weight in state.chances() if weight]
 
 
 def _prospects(state: State) -> object:

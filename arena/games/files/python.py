@@ -1,0 +1,81 @@
+"""A user's own game: a Python file that defines one `Game` subclass."""
+
+import hashlib
+import inspect
+import linecache
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.games.blame import MODULE_PREFIX, definition, described, line_in
+from arena.games.interface import Game
+
+
+def read_python(shown: str, text: str) -> Callable[..., Game]:
+    cls = _game_class(_module(shown, text), shown)
+    where = definition(cls, "__init__") or shown
+    signature = inspect.signature(cls)
+    for option in signature.parameters.values():
+        is_open = option.kind in (option.VAR_POSITIONAL, option.VAR_KEYWORD)
+        if not is_open and (
+            option.default is option.empty or option.kind is option.POSITIONAL_ONLY
+        ):
+            raise ArenaError(
+                f'{where}: the option "{option.name}" must be a keyword with a default, '
+                f"as in: def __init__(self, {option.name}=10)"
+            )
+
+    def make(**options: Any) -> Game:
+        try:
+            game = cls(**options)
+            # The catalog will name the game, which a frozen class would refuse.
+            game.name = game.name
+        except (Exception, SystemExit) as error:
+            line = line_in(error.__traceback__, MODULE_PREFIX) or where
+            raise ArenaError(f"{line}: {described(error).removeprefix('ValueError: ')}") from None
+        return game
+
+    make.__signature__ = signature  # type: ignore[attr-defined]
+    return make
+
+
+def _module(shown: str, text: str) -> ModuleType:
+    """Named after its text, so that pickled views find their classes in any process."""
+    name = MODULE_PREFIX + hashlib.sha256(text.encode()).hexdigest()[:16]
+    linecache.cache[shown] = len(text), None, [f"{line}\n" for line in text.split("\n")], shown
+    if name in sys.modules:
+        return sys.modules[name]
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = shown
+    try:
+        exec(compile(text, shown, "exec", dont_inherit=True), vars(module))
+    except BaseException as error:
+        del sys.modules[name]
+        if isinstance(error, KeyboardInterrupt):
+            raise
+        where = line_in(error.__traceback__, name) or f"{shown}:{getattr(error, 'lineno', 0) or 1}"
+        alone = ". A game is one file, which can import only installed packages."
+        hint = alone if isinstance(error, ModuleNotFoundError) else ""
+        raise ArenaError(f"{where}: {described(error)}{hint}") from None
+    return module
+
+
+def _game_class(module: ModuleType, shown: str) -> type[Game]:
+    own = {
+        value: None
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and value.__module__ == module.__name__
+        and issubclass(value, Game)
+    }
+    found = [cls for cls in own if not any(cls in other.__mro__[1:] for other in own)]
+    if not found:
+        raise ArenaError(f"{shown}:1: no Game subclass is defined. Add: class Mine(arena.Game)")
+    if len(found) > 1:
+        names = " and ".join(cls.__name__ for cls in found)
+        raise ArenaError(f"{definition(found[1])}: a file holds one game, but this has {names}.")
+    if inspect.isabstract(cls := found[0]):
+        raise ArenaError(f"{definition(cls)}: {cls.__name__} has no start(self, seats) method.")
+    return cls
