@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 from arena.games.durak.cards import SUITS, Card, cards_of, deck_mask, mask_of
+from arena.games.durak.duel import Duel, position_of
+from arena.games.durak.endgame import Search, Verdict
 from arena.games.durak.opening import Opening
 from arena.games.durak.rules import MOST_ATTACKS, PHASES, Options
 from arena.games.interface import State, View
@@ -77,6 +80,26 @@ class DurakView(View):
 
     def beats(self, defence: Card, attack: Card) -> bool:
         return Card(defence).beats(Card(attack), self.trumps)
+
+    def solve(
+        self, nodes: int = 40_000, cache: dict[Any, Any] | None = None, prefer: Iterable[str] = ()
+    ) -> Verdict | None:
+        """Search an endgame: two seats in, no stock, and this seat to move. Otherwise None.
+
+        The opponent may forfeit a successful defence, but this seat never does. Pass the same
+        `cache`, at first an empty dict, on every move: a win once proved is then never lost for
+        want of nodes. The actions in `prefer` are tried first, and then the cheapest.
+        """
+        if self.stock or self.out_in.count(0) != 2 or not self.legal_actions:
+            return None
+        legal = {action: action for action in self.legal_actions}
+        order = [legal[each] for each in (*prefer, *self.playable, *legal) if each in legal]
+        rules = self.trumps, self._options.transfer
+        cache = {} if cache is None else cache
+        if rules not in cache:
+            cache[rules] = Search(Duel(*rules))
+        search: Search = cache[rules]
+        return search.best(position_of(self), order, nodes)
 
     def sample(self, rng: Random) -> State:
         from arena.games.durak.sampling import sample
