@@ -109,7 +109,10 @@ class WarState(State):
                 own.remove(card)
             for _ in range(step - 1):
                 state.apply(
-                    *[own.pop() if s == seat else rng.choice(piles[s]) for s in state.fighters]
+                    *[
+                        own.pop() if s == seat else rng.choice(state.piles[s])
+                        for s in state.fighters
+                    ]
                 )
         return state
 

@@ -177,9 +177,22 @@ def explain(error: BaseException, source: BotSource) -> str:
     return printable(f"{where}: {clip(message, 300)}")
 
 
+def own_traceback(error: BaseException, source: BotSource) -> str:
+    """The traceback from the bot's first frame on, with its files named as their author knows."""
+    import traceback
+
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_code.co_filename.startswith(source.path):
+        trace = trace.tb_next
+    if isinstance(error, ArenaError) and trace is None:
+        return f"{error}\n"
+    text = safely(lambda: "".join(traceback.format_exception(type(error), error, trace, limit=-30)))
+    return text.replace(source.path, source.shown)
+
+
 def safely(describe: Callable[[], object]) -> str:
     """Text from a bot's object, whose `__str__` or `__repr__` may itself raise."""
     try:
         return str(describe())
-    except Exception:
+    except BaseException:
         return "(unprintable)"

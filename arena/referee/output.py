@@ -1,0 +1,86 @@
+"""What bots print: capped, and labelled with the game that it came from."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import Any
+
+BYTES_PER_BATCH = 32_768
+NO_TICKET, MANY_TICKETS = -1, -2
+_TAIL = 8192
+_MARK = "\x1e"
+
+
+class LabellingStream(io.TextIOBase):
+    """A bot's stdout. It marks each change of the current ticket, which it reads from `cell`."""
+
+    encoding = "utf-8"
+
+    def __init__(self, sink: Callable[[bytes], object], cell: Any) -> None:
+        self._sink = sink
+        self._cell = cell
+        self.buffer = _Bytes(self)
+        self.reset()
+
+    def reset(self) -> None:
+        self._ticket: int | None = None
+        self.room = BYTES_PER_BATCH + 1
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, text: str) -> int:
+        if self.room > 0 and text:
+            mark = "" if self._cell[0] == self._ticket else f"{_MARK}{self._cell[0]}{_MARK}"
+            self._ticket = self._cell[0]
+            data = (mark + text[: self.room]).encode(errors="backslashreplace")
+            self.room -= len(data)
+            self._sink(data)
+        return len(text)
+
+    def close(self) -> None:
+        """Stays open, since a trusted bot shares it with its later games."""
+
+
+class _Bytes(io.RawIOBase):
+    def __init__(self, stream: LabellingStream) -> None:
+        self._stream = stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._stream.write(bytes(data[: max(self._stream.room, 0)]).decode(errors="replace"))
+        return len(data)
+
+
+class Transcript:
+    """The worker's side: the start of what one bot's process printed, and its last words."""
+
+    def __init__(self) -> None:
+        self._head = bytearray()
+        self.tail = b""
+
+    def add(self, data: bytes) -> None:
+        self._head += data[: BYTES_PER_BATCH + 1 - len(self._head)]
+        self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
+
+    def mark(self, ticket: int) -> None:
+        self._head += f"{_MARK}{ticket}{_MARK}".encode()[: BYTES_PER_BATCH + 1 - len(self._head)]
+
+    def take(self, label: Callable[[int], str]) -> str:
+        """The lines so far, each led by the label of its ticket."""
+        if not self._head:
+            return ""
+        cut = len(self._head) > BYTES_PER_BATCH
+        parts = re.split(rf"{_MARK}(-?\d{{1,12}}){_MARK}", self._head.decode(errors="replace"))
+        self._head.clear()
+        lines = [
+            f"[{'load' if ticket == NO_TICKET else label(ticket)}] {line}\n"
+            for ticket, text in zip([NO_TICKET, *map(int, parts[1::2])], parts[::2])
+            for line in text.splitlines()
+        ]
+        return "".join(lines) + ("[the rest of this batch's output is left out]\n" if cut else "")

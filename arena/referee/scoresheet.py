@@ -1,0 +1,52 @@
+"""Writing ended games into a batch's records."""
+
+import numpy as np
+
+from arena.referee.playing import Playing
+from arena.schedule.tables import Batch
+from arena.store.records import KEPT_FAULTED_PER_BATCH, KEPT_PER_TABLE, Records, SeatFault
+
+
+class Scoresheet:
+    """A game that is entered again replaces its earlier entry."""
+
+    def __init__(
+        self, batch: Batch, records: Records | None = None, keep_moves: bool = False
+    ) -> None:
+        games, shape = len(batch), (len(batch), batch.table.seats)
+        self._records = records or Records(
+            batch.start,
+            bots=np.zeros(shape, np.uint16),
+            places=np.zeros(shape, np.uint16),
+            scores=np.zeros(shape),
+            winners=np.zeros(games, np.int16),
+            rounds=np.zeros(games, np.int64),
+            reasons=[""] * games,
+        )
+        self._keep_moves = keep_moves
+        self._faults: dict[int, list[SeatFault]] = {}
+
+    def enter(self, playing: Playing) -> None:
+        records, outcome, number = self._records, playing.outcome, playing.number
+        assert outcome is not None
+        row = number - records.start
+        records.bots[row] = playing.bots
+        records.places[row] = outcome.places
+        records.scores[row] = outcome.scores
+        records.winners[row] = -1 if outcome.winner is None else outcome.winner
+        records.rounds[row] = outcome.rounds
+        records.reasons[row] = str(outcome.reason)
+        if playing.faults:
+            faults = sorted(playing.faults.items())
+            self._faults[number] = [SeatFault(number, s, f.kind, f.detail) for s, f in faults]
+        if self._keep_moves:
+            records.moves[number] = playing.moves
+        elif playing.faults or number < KEPT_PER_TABLE:
+            records.moves[number] = playing.moves
+            faulted = sorted(n for n in records.moves if n >= KEPT_PER_TABLE)
+            for surplus in faulted[KEPT_FAULTED_PER_BATCH:]:
+                del records.moves[surplus]
+
+    def records(self) -> Records:
+        self._records.faults = [f for number in sorted(self._faults) for f in self._faults[number]]
+        return self._records
