@@ -1,8 +1,9 @@
 """Where results lie, and writing a file so that no reader ever sees half of it."""
 
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import ArenaError, suggestion
@@ -31,3 +32,16 @@ def replacing(path: Path) -> Iterator[Path]:
         raise ArenaError(f"{path}: cannot write it: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_tree(path: str | Path) -> None:
+    """Remove a folder that a bot has had its way with, as far as that can be done."""
+    with suppress(RecursionError):
+        shutil.rmtree(path, ignore_errors=True)
+        if os.path.lexists(path):
+            for folder, folders, _ in os.walk(path):
+                for name in folders:
+                    with suppress(OSError):
+                        if not os.path.islink(inner := os.path.join(folder, name)):
+                            os.chmod(inner, 0o700)
+            shutil.rmtree(path, ignore_errors=True)
