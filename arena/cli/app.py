@@ -55,6 +55,13 @@ def main() -> None:
     except ArenaError as error:
         warn(str(error))
         sys.exit(2)
-    except OSError as error:
-        warn(f"{error.filename or 'arena'}: {error.strerror or error}.")
+    except Exception as error:
+        from arena.games.blame import game_file_error
+
+        if blamed := game_file_error(error):
+            warn(str(blamed))
+        elif isinstance(error, OSError):
+            warn(f"{error.filename or 'arena'}: {error.strerror or error}.")
+        else:
+            raise
         sys.exit(2)

@@ -1,6 +1,6 @@
 """A tournament, checked and with every name resolved."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.games.interface import Game
 from arena.plugins.source import Entry
@@ -42,3 +42,7 @@ class Tournament:
     challengers: tuple[str, ...] = ()
     file: str | None = None
     """The file's path as the user would type it; None for a dict."""
+
+    def overridden(self, workers: int | None, trusted: bool) -> "Tournament":
+        """With what the command line says in place of what the file does."""
+        return replace(self, workers=workers or self.workers, trusted=trusted or self.trusted)

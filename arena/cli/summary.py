@@ -1,0 +1,31 @@
+"""What a run prints under its standings."""
+
+import shlex
+from collections.abc import Iterator
+
+from arena.running.runner import Run
+from arena.text import counted
+
+_WORTH_NAMING_SECONDS = 1
+
+
+def summary(run: Run) -> Iterator[str]:
+    name = run.description.name
+    for bot, faults in run.results.faults.groupby("bot", sort=True):
+        first = faults.iloc[0]
+        if bot in run.description.unloadable:
+            yield f"{bot} could not load: {first['detail']}"
+            continue
+        kinds = ", ".join(f"{n:,} {kind}" for kind, n in faults["kind"].value_counts().items())
+        yield f"{bot} has {counted(len(faults), 'fault')} ({kinds}). The first: {first['detail']}"
+        yield f"  See: arena replay {shlex.quote(name)} {first['game_id']}"
+    for bot in run.description.without_finish:
+        yield f"{bot} hangs or dies in finish(), so that was not called."
+    for bot, share in run.time_shares.items():
+        if share > 0.5 and run.seconds * share > _WORTH_NAMING_SECONDS:
+            yield f"{bot} took {share:.0%} of the run's time."
+    played = " and ".join(f"{counted(n, 'game')} {mode}" for mode, n in sorted(run.modes.items()))
+    reused = f"; {run.reused:,} were stored already" if run.reused else ""
+    yield f"Played {played or 'no games'}{reused}."
+    yield f"Leaderboard: {run.folder}.csv"
+    yield f"Report: {run.folder / 'index.html'} (tables, pairs, faults and logs lie beside it)"

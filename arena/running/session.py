@@ -1,0 +1,137 @@
+"""Workers at a tournament's service: they screen bots and play any batches, with no store."""
+
+import logging
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from arena.games.catalog import spec_of
+from arena.games.conformance import require_playable
+from arena.isolation.roster import MAX_KEPT
+from arena.plugins.snapshots import snapshot
+from arena.plugins.source import Entry
+from arena.schedule.tables import Batch
+from arena.store.files import remove_tree
+from arena.store.records import Packed
+from arena.tournament.model import Tournament
+from arena.workers.jobs import Crew, Job, Play, Report, Screen, Screening, Setup
+from arena.workers.local import LocalCrew, usable_cores
+
+log = logging.getLogger("arena")
+log.addHandler(logging.NullHandler())
+
+
+class Session:
+    """Use it in a `with`. Of the tournament it takes the game, limits, mode and workers."""
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        seed: int,
+        *,
+        notify: Callable[[str], None] = lambda text: None,
+        on_output: Callable[[str, str], None] = lambda bot, text: None,
+        within: Path | None = None,
+        cluster: str | None = None,
+    ) -> None:
+        """The bots' snapshots and scratch folders go into a new folder `within` this one."""
+        self.game = tournament.game
+        self.benched: dict[str, str] = {}
+        self.without_finish: set[str] = set()
+        self.modes: Counter[str] = Counter()
+        """Games played, by mode."""
+        self.bot_seconds: dict[str, float] = {}
+        self.seconds = 0.0
+        self._notify = notify
+        self._on_output = on_output
+        self._told: set[str] = set()
+        self._copied: set[str] = set()
+        t = tournament
+        setup = Setup(spec_of(t.game), seed, t.limits, t.trusted, t.stop_early)
+        self._folder = Path(tempfile.mkdtemp(prefix=".arena-", dir=within)).resolve()
+        try:
+            self._crew: Crew
+            if cluster:
+                from arena.workers.cluster import ClusterCrew
+
+                self._crew = ClusterCrew(cluster, setup, self._folder)
+            else:
+                size = t.workers or usable_cores()
+                self._crew = LocalCrew(size, setup, self._folder, [str(Path.cwd())])
+        except BaseException:
+            remove_tree(self._folder)
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *details: object) -> None:
+        try:
+            self._crew.close(gently=kind is None)
+        finally:
+            remove_tree(self._folder)
+
+    def screen(self, entries: Sequence[Entry], seats: int) -> dict[str, Screening]:
+        """Load each bot and give it the trial. `play` then applies the trial's verdicts."""
+        require_playable(self.game, seats)
+        self._copy(entries)
+        found = {}
+        for job, report in self._reports([Screen(entry, seats) for entry in entries]):
+            assert isinstance(job, Screen) and report.screening
+            found[job.entry.name] = screening = report.screening
+            if screening.benched:
+                self.benched[job.entry.name] = screening.benched
+            if screening.without_finish:
+                self.without_finish.add(job.entry.name)
+        return {entry.name: found[entry.name] for entry in entries}
+
+    def split(self, meeting: Batch) -> Iterator[Batch]:
+        """Cut any range of games at a table into the batches that `play` takes."""
+        return meeting.split(self.game._batch_size(meeting.table.seats))
+
+    def play(
+        self, batches: Iterable[Batch], keep_moves: bool = False
+    ) -> Iterator[tuple[Batch, Packed]]:
+        """Results come in any order. `Packed.unpack()` gives their `Records`."""
+        ordered = self._for_reuse(list(batches))
+        for job, report in self._reports(self._job(batch, keep_moves) for batch in ordered):
+            assert isinstance(job, Play) and report.packed
+            self.modes[report.mode] += len(job.batch)
+            yield job.batch, report.packed
+
+    def _job(self, batch: Batch, keep_moves: bool) -> Play:
+        names = [entry.name for entry in batch.table.bots]
+        benched = {name: self.benched[name] for name in names if name in self.benched}
+        return Play(batch, benched, tuple(self.without_finish.intersection(names)), keep_moves)
+
+    def _for_reuse(self, batches: list[Batch]) -> list[Batch]:
+        """Order the batches in tiles, each with no more bots than a worker keeps loaded."""
+        entries = {entry.name: entry for batch in batches for entry in batch.table.bots}
+        self._copy(entry for batch in batches for entry in batch.table.bots)
+        at_table = max((len(batch.table.bots) for batch in batches), default=1)
+        processes = max((b.table.seats for b in batches), default=1) if self.game.chance else 1
+        size = max(MAX_KEPT // (at_table * processes), 1)
+        group = {name: index // size for index, name in enumerate(sorted(entries))}
+        return sorted(batches, key=lambda b: sorted([group[entry.name] for entry in b.table.bots]))
+
+    def _copy(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if (key := entry.source.digest + entry.source.path) not in self._copied:
+                self._copied.add(key)
+                snapshot(entry, self._folder)
+
+    def _reports(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+        for job, report in self._crew.run(jobs):
+            self.seconds += report.seconds
+            for name, seconds in report.bot_seconds.items():
+                self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds
+            for name, text in report.output.items():
+                self._on_output(name, text)
+            for notice in report.notices:
+                if notice not in self._told:
+                    self._told.add(notice)
+                    log.warning("%s", notice)
+                    self._notify(notice)
+            yield job, report

@@ -1,0 +1,104 @@
+"""The keys of a tournament file that name bots: `bots`, `lineup` and `challengers`."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from arena.documents import Node, parse, read_text
+from arena.plugins.finding import Shelf, folded, require_legal, without_suffix
+from arena.plugins.source import Entry
+from arena.values import to_whole
+
+MAX_BYTES = 1_000_000
+MAX_NODES = 50_000
+MAX_BOTS = 5000
+
+
+def listed(node: Node, what: str) -> list[Node]:
+    """A list; or one item alone; or words with commas and no brackets."""
+    if isinstance(node.value, str) and not node.is_empty:
+        return [replace(node, value=word) for word in node.value.split(",") if word.strip()]
+    return [node] if node.is_mapping else node.items(what)
+
+
+class Entrants:
+    """The tournament's bots, in the order that the file first names them."""
+
+    def __init__(self, shelf: Shelf, base: Path) -> None:
+        self.shelf = shelf
+        self.base = base
+        self.entries: dict[str, Entry] = {}
+        self._named: set[str] = set()
+
+    def add_all(self, node: Node) -> None:
+        with node.blamed():
+            for name in self.shelf.all():
+                if folded(name) not in self.entries:
+                    self.entries[folded(name)] = self.shelf.find(name)
+
+    def add_list(self, node: Node) -> None:
+        items = listed(node, "bots")
+        if len(items) > MAX_BOTS:
+            node.fail(f"there are {len(items):,} bots, and the limit is {MAX_BOTS:,}.")
+        for item in items:
+            if not item.is_mapping and folded(item.text("a bot")) == "all":
+                self.add_all(item)
+                continue
+            entry = self._entry(item)
+            key = folded(entry.name)
+            if key in self._named:
+                item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
+            # Naming a bot that `all` also holds gives it params. It cannot give its name away.
+            if key in map(folded, self.shelf.all()) and entry.source.path not in self._own(entry):
+                item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
+            self._named.add(key)
+            self.entries[key] = entry
+
+    def _own(self, entry: Entry) -> list[str]:
+        return [str(path.resolve()) for path in self.shelf.paths(entry.name)]
+
+    def named(self, node: Node) -> Entry:
+        """A bot already entered, perhaps under an alias; or else one from the shelf, now entered."""
+        name = without_suffix(node.text("a bot"))
+        if entry := self.entries.get(folded(name)):
+            return entry
+        with node.blamed():
+            entry = self.shelf.find(name)
+        return self.entries.setdefault(folded(entry.name), entry)
+
+    def _entry(self, item: Node) -> Entry:
+        keys = item.fields("a bot", ("name", "as", "params")) if item.is_mapping else {"name": item}
+        if "name" not in keys:
+            item.fail("a bot needs a name, as in {name: mcts, params: {playouts: 50}}.")
+        name = keys["name"].text("a bot's name")
+        with keys["name"].blamed():
+            entry = self.shelf.find(name)
+        if "as" in keys:
+            alias = keys["as"].text("as")
+            with keys["as"].blamed():
+                entry = replace(entry, name=require_legal(alias))
+        if "params" in keys and not keys["params"].is_empty:
+            entry = replace(entry, params=self._params(keys["params"]))
+        return entry
+
+    def _params(self, node: Node) -> dict[str, Any]:
+        if isinstance(node.value, str) and node.value.strip().lower().endswith((".yaml", ".yml")):
+            path = self.base / node.value.strip().replace("\\", "/")
+            with node.blamed():
+                node = parse(read_text(path, MAX_BYTES), str(path), MAX_NODES)
+        return {key.text("a param's name"): value.plain() for key, value in node.pairs("params")}
+
+
+def copies(node: Node, most: int) -> tuple[int, ...]:
+    """A number, a range such as 1..100, or a list of either."""
+    counts: set[int] = set()
+    for item in listed(node, "a bot's copies"):
+        ends = re.split(r"\.\.\.?|\N{HORIZONTAL ELLIPSIS}|[-\N{EN DASH}]| to ", item.text("copies"))
+        numbers = [n for end in ends if (n := to_whole(end)) is not None and 0 <= n <= most]
+        if len(numbers) != len(ends) or len(ends) > 2 or numbers[0] > numbers[-1]:
+            item.refuse("a bot's copies", f"a number up to {most}, a range as in 1..10, or a list")
+        counts.update(range(numbers[0], numbers[-1] + 1))
+    if not any(counts):
+        node.fail("a bot in the lineup needs at least one copy at some table.")
+    return tuple(sorted(counts))

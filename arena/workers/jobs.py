@@ -1,0 +1,84 @@
+"""What the parent asks of a worker, and what it gets back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from arena.games.catalog import GameSpec
+from arena.plugins.source import Entry
+from arena.schedule.tables import Batch
+from arena.tournament.model import Limits
+
+if TYPE_CHECKING:
+    from arena.store.records import Packed
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all the jobs of a run share."""
+
+    game: GameSpec
+    seed: int = field(repr=False)
+    limits: Limits
+    trusted: bool
+    stop_early: bool
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Load a bot, and give it the trial."""
+
+    entry: Entry
+    seats: int
+
+    def __str__(self) -> str:
+        return f"loading {self.entry.name}"
+
+
+@dataclass(frozen=True)
+class Screening:
+    load_error: str | None = None
+    benched: str | None = None
+    """Why it forfeits all its games, if it does."""
+    without_finish: bool = False
+    declared: Mapping[str, Any] = field(default_factory=dict)
+    """`tunable` (each param's bounds) and `defaults`, as the bot's process reported them."""
+
+
+@dataclass(frozen=True)
+class Play:
+    batch: Batch
+    benched: Mapping[str, str]
+    without_finish: tuple[str, ...]
+    keep_moves: bool = False
+
+    def __str__(self) -> str:
+        return f"games {self.batch.start} to {self.batch.stop - 1} of {self.batch.table.label}"
+
+
+Job = Screen | Play
+
+
+@dataclass
+class Report:
+    screening: Screening | None = None
+    packed: Packed | None = None
+    mode: str = ""
+    output: dict[str, str] = field(default_factory=dict)
+    """What each bot printed."""
+    bot_seconds: dict[str, float] = field(default_factory=dict)
+    seconds: float = 0.0
+    """The CPU time of the job, bots included."""
+    notices: list[str] = field(default_factory=list)
+    """Things that the user should be told once."""
+
+
+class Crew(Protocol):
+    """Workers, wherever they are."""
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+        """Each job with its report, in the order that they finish."""
+
+    def close(self, *, gently: bool) -> None: ...

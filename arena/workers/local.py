@@ -1,0 +1,153 @@
+"""Worker processes on this machine."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import wait
+from pathlib import Path
+from types import ModuleType
+
+from arena.errors import ArenaError
+from arena.workers.jobs import Job, Report, Setup
+from arena.workers.logs import Receiver
+from arena.workers.serving import serve
+
+# The one start method that every system and Python version has, and that is safe with threads.
+_SPAWN = multiprocessing.get_context("spawn")
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+log = logging.getLogger("arena")
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # a container's quota, if it has one
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, -(-quota // period))
+    return cores
+
+
+def lost_twice(job: Job) -> ArenaError:
+    return ArenaError(
+        f"a worker died twice on {job}, so the run has stopped; finished games are kept. A trusted "
+        "bot that exits or crashes Python does this (isolate it), and so does a lack of memory."
+    )
+
+
+@contextmanager
+def _clean_start() -> Iterator[None]:
+    """Spawning runs the caller's script again, unless it finds no `__main__` to run."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    before = {name: os.environ.get(name) for name in _ENVIRONMENT}
+    os.environ.update(_ENVIRONMENT)
+    # The child inherits this, so Ctrl-C cannot catch it before it is ready to ignore it.
+    resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+class _Hand:
+    """One worker process, and the job that it is on."""
+
+    def __init__(self, name: str, setup: Setup, folder: Path, private: Sequence[str]) -> None:
+        self.jobs, theirs = _SPAWN.Pipe()
+        logs, their_logs = _SPAWN.Pipe(duplex=False)
+        arguments = (os.getpid(), theirs, their_logs, setup, folder, private)
+        self.process = _SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
+        self.process.start()
+        theirs.close()
+        their_logs.close()
+        self.receiver = Receiver(name, logs)
+        self.job: Job | None = None
+        self.retrying = False
+        log.info("started %s, process %s", name, self.process.pid)
+
+    def give(self, job: Job | None, retrying: bool = False) -> None:
+        self.job, self.retrying = job, retrying
+        with suppress(OSError):  # if it is dead, the wait for its report finds that out
+            self.jobs.send(job)
+
+    def end(self, patience: float) -> None:
+        self.process.join(patience)
+        self.process.kill()
+        self.process.join()
+        self.jobs.close()
+        self.receiver.close()
+
+
+class LocalCrew:
+    """Implements `Crew`. Workers start when there is work for them."""
+
+    def __init__(self, size: int, setup: Setup, folder: Path, private: Sequence[str]) -> None:
+        self.size = size
+        self._arguments = setup, folder, private
+        self._hands: list[_Hand] = []
+        self._started = 0
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+        waiting = iter(jobs)
+        again: deque[Job] = deque()
+        # A caller may leave off early. What its workers were still doing is of no use to this one.
+        for hand in [hand for hand in self._hands if hand.job]:
+            self._retire(hand)
+        self._hand_out(waiting, again)
+        while busy := {hand.jobs: hand for hand in self._hands if hand.job}:
+            ready = wait(list(busy))[0]
+            hand = next(hand for end, hand in busy.items() if end is ready)
+            job, hand.job = hand.job, None
+            assert job
+            try:
+                report = hand.jobs.recv()
+            except (EOFError, OSError):
+                report = None
+                log.warning("%s died on %s", hand.process.name, job)
+                self._retire(hand)
+                if hand.retrying:
+                    raise lost_twice(job) from None
+                again.append(job)
+            if isinstance(report, Exception):
+                raise report
+            # Before the caller stores the report, so that the worker does not wait for that.
+            self._hand_out(waiting, again)
+            if report:
+                yield job, report
+
+    def _hand_out(self, waiting: Iterator[Job], again: deque[Job]) -> None:
+        while (idle := [h for h in self._hands if not h.job]) or len(self._hands) < self.size:
+            retrying = bool(again)
+            job = again.popleft() if again else next(waiting, None)
+            if job is None:
+                return
+            if not idle:
+                self._started += 1
+                with _clean_start():
+                    self._hands.append(_Hand(f"worker-{self._started}", *self._arguments))
+            (idle or self._hands)[-1].give(job, retrying)
+
+    def _retire(self, hand: _Hand) -> None:
+        self._hands.remove(hand)
+        hand.end(0)
+
+    def close(self, *, gently: bool) -> None:
+        """An idle worker is asked to leave, so that it waits for its bots' processes."""
+        asked = [hand for hand in self._hands if gently and not hand.job]
+        for hand in asked:
+            hand.give(None)
+        while self._hands:
+            hand = self._hands.pop()
+            hand.end(10 if hand in asked else 0)

@@ -1,0 +1,60 @@
+"""The life of a worker process on this machine."""
+
+import gc
+import os
+import signal
+import traceback
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.games.blame import game_file_error
+from arena.isolation.sandbox import die_with
+from arena.workers.jobs import Setup
+from arena.workers.logs import send_logs_to
+
+
+def serve(
+    parent: int,
+    jobs: Connection,
+    logs: Connection,
+    setup: Setup,
+    folder: Path,
+    private: Sequence[str],
+) -> None:
+    # Ctrl-C reaches the whole process group, and it is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    die_with(parent)
+    send_logs_to(logs)
+    # What a trusted bot writes past `sys.stdout` must not reach the terminal.
+    with open(os.devnull, "r+b") as nothing:
+        for standard in (0, 1, 2):
+            os.dup2(nothing.fileno(), standard)
+    worker = None
+    try:
+        from arena.workers.worker import Worker
+
+        worker = Worker(setup, folder, private)
+        gc.freeze()
+        gc.set_threshold(20_000)
+        while job := jobs.recv():
+            jobs.send(worker.do(job))
+    except Exception as error:
+        jobs.send(portable(error))
+    finally:
+        if worker:
+            worker.close()
+    # Threads that a trusted bot left running must not keep the process alive.
+    os._exit(0)
+
+
+def portable(error: Exception) -> Exception:
+    """The error in a form that the parent can raise, whatever its class."""
+    if isinstance(error, ArenaError):
+        return ArenaError(str(error))
+    if blamed := game_file_error(error):
+        return blamed
+    if isinstance(error, OSError):
+        return ArenaError(f"a worker could not go on: {error}. Finished games are kept.")
+    return RuntimeError("a worker failed:\n" + "".join(traceback.format_exception(error)))
