@@ -1,0 +1,64 @@
+"""The block of memory that Python, the kernel and the compiled bots share."""
+
+import numpy as np
+
+from arena.games.war import WAR_COST, War
+
+LANES = 16
+REASONS = ("all_out", "last_in", "max_rounds", "stop_early", "fault")
+ALL_OUT, LAST_IN, MAX_ROUNDS, STOP_EARLY, FAULT = range(len(REASONS))
+
+PILE = np.dtype([("up_to", np.int16, LANES)])
+"""For each rank, how many cards are no higher. Adding or removing cards, and finding the k-th,
+then take a few vector instructions and no branch, however large the pile."""
+
+POINTERS: dict[str, type[np.integer]] = {
+    # By bot.
+    "entries": np.int64,
+    "templates": np.int64,
+    "own_sizes": np.int64,
+    # By game, or by game and seat.
+    "seating": np.uint16,
+    "seeds": np.int64,
+    "places": np.uint16,
+    "winners": np.int16,
+    "rounds": np.int64,
+    "reasons": np.uint8,
+    # Room for what each seat's bot remembers, and for the moves of a game.
+    "memories": np.int64,
+    "log": np.uint8,
+}
+"""The fields that hold the address of an array, with the type of its items."""
+
+_SEATS = War.max_seats
+_NUMBERS = ("seats", "max_rounds", "stop_early", "stride", "log_size", "logged", "round", "highest")
+
+BOARD = np.dtype(
+    [
+        ("hands", PILE, _SEATS),  # as everyone saw them before this play or war
+        ("held", PILE, _SEATS),  # less the cards just chosen
+        ("wins", PILE, _SEATS),
+        ("single", PILE, LANES),  # for each rank, the pile of that one card
+        ("pot", PILE, 1),
+        ("staked", PILE, 1),  # on its way to the pot, and still secret
+        ("distinct", PILE, 1),  # behind view.legal_actions
+        ("generators", np.int64, 2 * _SEATS),
+        ("owner", np.int64, _SEATS),
+        ("alive", np.int64, _SEATS),
+        ("tied", np.int64, _SEATS),
+        ("emptied", np.int64, 2 * _SEATS + 1),
+        ("played", np.int64, _SEATS),
+        ("merits", np.int64, _SEATS),
+        ("discards", np.int64, WAR_COST * _SEATS),
+        *[(name, np.int64) for name in (*_NUMBERS, *POINTERS)],
+    ]
+)
+
+
+def new_board() -> np.ndarray:
+    """Aligned for vector loads."""
+    room = np.zeros(BOARD.itemsize + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    board = room[start : start + BOARD.itemsize].view(BOARD).reshape(())
+    board["single"]["up_to"] = np.triu(np.ones((LANES, LANES)))
+    return board

@@ -1,0 +1,149 @@
+"""Playing a batch in the kernel."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from arena.compiled import NotCompilable
+from arena.compiled.board import FAULT, POINTERS, REASONS, STOP_EARLY, new_board
+from arena.compiled.cache import MachineCode, address_of
+from arena.compiled.survey import Refusal, Survey, owns
+from arena.games.interface import Game
+from arena.games.war import War
+from arena.plugins.loading import LoadedBot, explain
+from arena.plugins.source import BotSource
+from arena.schedule.deals import Deals, owners
+from arena.schedule.tables import Batch
+from arena.store.records import KEPT_PER_TABLE, Records
+from arena.text import clip, printable
+
+_FIRST_LOG_SIZE = 1 << 18
+
+
+class _Player(NamedTuple):
+    entry: int
+    words: np.ndarray
+    own_size: int
+
+
+_players: WeakKeyDictionary[LoadedBot, _Player | str] = WeakKeyDictionary()
+"""For each bot, its compiled form, or the reason why it has none."""
+
+
+def play_compiled(
+    game: Game, batch: Batch, bots: Sequence[LoadedBot], seed: int, stop_early: bool
+) -> tuple[Records, list[int]]:
+    """The batch's records, and the numbers of the games that Python must play again.
+
+    Those are the games in which a bot raised, moved illegally, or met a case where machine
+    arithmetic is not Python's. Their rows hold no result. Raises `NotCompilable`.
+    """
+    assert isinstance(game, War)
+    table, games, seats = batch.table, len(batch), batch.table.seats
+    game._require_seats(seats)
+    players = [_player(bot, entry.source) for bot, entry in zip(bots, table.bots, strict=True)]
+    deals, numbers = Deals(seed, table), range(batch.start, batch.stop)
+    stride = max(player.own_size for player in players)
+    inputs = {
+        "entries": [player.entry for player in players],
+        "templates": [player.words.ctypes.data for player in players],
+        "own_sizes": [player.own_size for player in players],
+        "seating": np.take(owners(table), [deals.seating(number) for number in numbers]),
+        "seeds": np.frombuffer(b"".join(map(deals.seat_seeds, numbers)), "<i8"),
+    }
+    outputs: dict[str, tuple[int, ...]] = {"places": (games, seats), "memories": (seats, stride)}
+    outputs |= {"winners": (games,), "rounds": (games,), "reasons": (games,)}
+    arrays: dict[str, np.ndarray] = {}
+    for name, values in inputs.items():
+        arrays[name] = np.ascontiguousarray(values, POINTERS[name])
+    for name, shape in outputs.items():
+        arrays[name] = np.zeros(shape, POINTERS[name])
+
+    board = new_board()
+    board["seats"], board["stride"] = seats, stride
+    board["max_rounds"], board["stop_early"] = game.max_rounds, stop_early
+    for name, array in arrays.items():
+        board[name] = array.ctypes.data
+    kept = [number for number in numbers[:KEPT_PER_TABLE] if number < KEPT_PER_TABLE]
+    moves = {number: _play_logged(board, number - batch.start) for number in kept}
+    _play(board, len(kept), games)
+
+    places, winners, reasons = arrays["places"], arrays["winners"], arrays["reasons"]
+    scored = (winners >= 0)[:, None] & (np.arange(seats) == winners[:, None])
+    scored |= (reasons == STOP_EARLY)[:, None] & (places == 1)
+    again = [batch.start + int(row) for row in np.flatnonzero(reasons == FAULT)]
+    records = Records(
+        batch.start,
+        bots=arrays["seating"],
+        places=places,
+        scores=scored.astype(np.float64),
+        winners=winners,
+        rounds=arrays["rounds"],
+        reasons=[REASONS[reason] for reason in reasons.tolist()],
+        moves={number: made for number, made in moves.items() if number not in again},
+    )
+    return records, again
+
+
+def _play(board: np.ndarray, first: int, stop: int) -> None:
+    # Numba's functions take a place for the result and one for an exception before their own
+    # arguments. The kernel uses neither.
+    spare = (ctypes.c_int64 * 2)()
+    _kernel()(spare, spare, board.ctypes.data, first, stop)
+
+
+def _play_logged(board: np.ndarray, row: int) -> list[int]:
+    size = _FIRST_LOG_SIZE
+    while True:
+        log = np.empty(size, POINTERS["log"])
+        board["log"], board["log_size"], board["logged"] = log.ctypes.data, size, 0
+        _play(board, row, row + 1)
+        board["log_size"] = 0
+        if (size := int(board["logged"])) <= len(log):
+            moves: list[int] = log[:size].tolist()
+            return moves
+
+
+@cache
+def _kernel() -> Callable[..., int]:
+    def build() -> MachineCode:
+        from arena.compiled.native.building import build_kernel
+
+        return build_kernel()
+
+    pointer, number = ctypes.c_void_p, ctypes.c_int64
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int, pointer, pointer, pointer, number, number)
+    return prototype(address_of("kernel", build))
+
+
+def _player(bot: LoadedBot, source: BotSource) -> _Player:
+    if bot not in _players:
+        try:
+            _players[bot] = _compile(bot, source)
+        except Refusal as refusal:
+            where = source.shown
+            if owns(source, refusal.file):
+                where += f"{refusal.file.removeprefix(source.path)}:{refusal.line}"
+            _players[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
+        except (Exception, SystemExit) as error:
+            # Most likely from the constructor. The Python referee will make a fault of it.
+            _players[bot] = explain(error, source)
+    player = _players[bot]
+    if isinstance(player, str):
+        raise NotCompilable(player)
+    return player
+
+
+def _compile(bot: LoadedBot, source: BotSource) -> _Player:
+    survey = Survey(bot, source)
+
+    def build() -> MachineCode:
+        from arena.compiled.native.building import build_bot
+
+        return build_bot(survey)
+
+    return _Player(address_of(survey.key, build), survey.words, survey.own_size)

@@ -1,0 +1,168 @@
+"""From Python functions to object files, and from the errors of Numba to one-line causes."""
+
+# mypy: disable-error-code="misc, untyped-decorator"
+
+import dis
+import inspect
+import re
+import warnings
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba import njit, types
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.errors import NumbaError
+from numba.core.untyped_passes import InlineClosureLikes
+from numba.extending import intrinsic
+
+from arena.compiled.cache import ENTRY, MachineCode, target_machine
+from arena.compiled.native.kernel import TURNS, play_games, turns_of
+from arena.compiled.native.memory import CLOSE, OPEN, OPTIONS, board_type, inlined, maker, refused
+from arena.compiled.native.objects import SelfType, make_view
+from arena.compiled.native.rewriting import Rewriter
+from arena.compiled.survey import Refusal, Survey, code_within, owns
+
+_OPERATIONS = {
+    "PUSH_EXC_INFO": "try and with are not compiled",
+    "STORE_GLOBAL": "assigning to a global is not compiled. Keep the value on self",
+    "IMPORT_NAME": "an import inside a function is not compiled. Move it to the top",
+    "YIELD_VALUE": "generators are not compiled. Use a loop, or a list in [brackets]",
+}
+_OWN_SYMBOLS = re.compile(r"_?(NRT_|nrt_|numba_|Py)", re.IGNORECASE)
+
+
+def build_kernel() -> MachineCode:
+    return _machine_code(play_games, types.none(board_type, types.int64, types.int64))
+
+
+def build_bot(survey: Survey) -> MachineCode:
+    """Raises `Refusal`."""
+    compiler = _BotCompiler(survey)
+    function = inspect.getattr_static(survey.cls, "act")
+    act = compiler.helper(function, True, lambda cause: Refusal.of(function, cause))
+    turns = turns_of(
+        inlined(lambda me, view: _card(act(me, view))), maker(SelfType(survey)), make_view
+    )
+    try:
+        return _machine_code(turns, TURNS)
+    except NumbaError as error:
+        raise compiler.refusal(error, function) from None
+
+
+@intrinsic
+def _card(typing: Any, kind: Any) -> Any:
+    plain = kind.type if isinstance(kind, types.Optional) else kind
+    if not isinstance(plain, types.Integer):
+        raise refused(f"act() must return an int on every path, and may return {kind}")
+    return types.int64(types.int64), lambda _, __, ___, arguments: arguments[0]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Rewrite(FunctionPass):
+    _name = "arena_rewrite"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        state.pipeline.rewrite(state.func_ir)
+        # The new code may call checks that were only just defined.
+        state.typingctx.refresh()
+        return True
+
+
+class _BotCompiler:
+    """Compiles the functions of one bot, each when the first call of it is met."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self._helpers: dict[tuple[FunctionType, bool], Any] = {}
+        self._under_way: list[FunctionType] = []
+        self._failures: list[Refusal] = []
+
+    def helper(self, function: Any, method: bool, refusal: Callable[[str], Refusal]) -> Any:
+        """`refusal` places a cause at the line that names the function."""
+        plain = isinstance(function, FunctionType)
+        if not plain or not owns(self.survey.source, function.__code__.co_filename):
+            raise refusal("only plain functions from the bot's own files are compiled")
+        if function in self._under_way:
+            raise refusal(f"{function.__name__}() calls itself, which is not compiled. Use a loop")
+        for code in code_within(function.__code__):
+            line = code.co_firstlineno
+            for instruction in dis.get_instructions(code):
+                line = (instruction.positions and instruction.positions.lineno) or line
+                if instruction.opname in _OPERATIONS:
+                    raise Refusal(_OPERATIONS[instruction.opname], code.co_filename, line)
+        if (function, method) not in self._helpers:
+            pipeline = self._pipeline(function, method)
+            self._helpers[function, method] = njit(pipeline_class=pipeline, **OPTIONS)(function)
+        return self._helpers[function, method]
+
+    def _pipeline(self, function: FunctionType, method: bool) -> type:
+        bot = self
+
+        class Pipeline(CompilerBase):
+            def define_pipelines(self) -> list[Any]:
+                passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+                passes.add_pass_after(_Rewrite, InlineClosureLikes)
+                passes.finalize()
+                return [passes]
+
+            def rewrite(self, code: Any) -> None:
+                Rewriter(code, bot.survey, method, bot.helper).run()
+
+            def compile_extra(self, func: Any) -> Any:
+                bot._under_way.append(function)
+                try:
+                    return super().compile_extra(func)
+                except Refusal:
+                    raise
+                except Exception as error:
+                    # Not final: Numba may be trying out types that it will later widen.
+                    bot._failures.append(bot.refusal(error, function))
+                    raise refused(f"#{len(bot._failures) - 1}") from None
+                finally:
+                    bot._under_way.pop()
+
+        return Pipeline
+
+    def refusal(self, error: Exception, function: FunctionType) -> Refusal:
+        message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        if found := re.search(f"{OPEN}(.*?){CLOSE}", message):
+            cause = found[1]
+            if cause.startswith("#"):
+                return self._failures[int(cause[1:])]
+        else:
+            lines = [line.strip() for line in message.splitlines() if line.strip()]
+            lines = [line for line in lines if not line.startswith("Failed in nopython")]
+            cause = " ".join(lines[: 2 if lines and lines[0].endswith(":") else 1])
+            cause = re.sub(
+                r"Function\(<(?:\S+ )*?(\S+)(?: at 0x\w+)?>\) found for signature: >>>", "", cause
+            )
+            cause = re.sub(r" [0-9a-f]{64}|, defined at .*|<iv=None>", "", cause)
+            cause = f"Numba cannot compile this: {' '.join(cause.split()).rstrip('.')}"
+        file = function.__code__.co_filename
+        place = getattr(error, "loc", None)
+        if place is not None and place.filename == file:
+            return Refusal(cause, file, place.line)
+        lines = re.findall(rf"{re.escape(file)} \((\d+)\)", message)
+        return Refusal(cause, file, int(lines[-1])) if lines else Refusal.of(function, cause)
+
+
+def _machine_code(function: Any, signature: Any) -> MachineCode:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        compiled = njit(signature, **OPTIONS)(function).overloads[signature.args]
+    module = llvm.parse_assembly(compiled.library.get_llvm_str())
+    module.get_function(compiled.fndesc.llvm_func_name).name = ENTRY
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name != ENTRY and not symbol.is_declaration:
+            symbol.linkage = "internal"
+    machine = target_machine()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    builder.getModulePassManager().run(module, builder)
+    needed = (s.name for s in (*module.functions, *module.global_variables) if s.is_declaration)
+    return MachineCode(machine.emit_object(module), any(map(_OWN_SYMBOLS.match, needed)))
