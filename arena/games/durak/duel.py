@@ -6,10 +6,10 @@ opponent may. An attacker with nothing to add is not asked.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
-from arena.games.durak.cards import BEATERS, CLUBS, SUIT_MASKS, SUITS, mask_of, same_ranks
+from arena.games.durak.cards import BEATERS, SUIT_MASKS, mask_of, same_ranks
 from arena.games.durak.rules import MOST_ATTACKS, PASS, TAKE, TRANSFER
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ def position_of(view: DurakView) -> Position:
 class Duel:
     def __init__(self, trumps: str, transfer: bool) -> None:
         self.trumps, self.transfer, self.beaters = SUIT_MASKS[trumps], transfer, BEATERS[trumps]
-        self.shifts = sorted(range(4), key=lambda shift: SUITS[shift] == trumps)
 
     def moves(self, position: Position) -> Iterator[tuple[int | str, Result]]:
         """Each action, a card as its bit, with what it leads to. The likeliest come first."""
@@ -83,22 +82,6 @@ class Duel:
                 )
             if phase == "throw_in":
                 yield PASS, _beaten(attacks, attacker, defender, table)
-
-    def key(self, position: Position) -> Hashable:
-        """Between bouts, it also ignores gaps in the ranks and which plain suit is which."""
-        phase, attacks, attacker, defender, _, _, _ = position
-        if phase != "lead":
-            return position
-        held = attacker | defender
-        gaps = ~same_ranks(held) & (1 << held.bit_length()) - 1 & CLUBS
-        while gaps:
-            top = gaps.bit_length() - 1
-            below = (1 << top) - 1
-            attacker = attacker & below | attacker >> top + 4 << top
-            defender = defender & below | defender >> top + 4 << top
-            gaps &= below
-        *plain, trumps = [attacker >> s & CLUBS | (defender >> s & CLUBS) << 1 for s in self.shifts]
-        return attacks, trumps, *sorted(plain)
 
     def _cheapest_first(self, mask: int) -> list[int]:
         cards = []

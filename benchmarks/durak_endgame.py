@@ -1,0 +1,87 @@
+"""Durak's endgame search: what it solves, what its cache saves, and whether its proofs hold.
+
+python -m benchmarks.durak_endgame
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import arena
+from arena.games.durak.duel import Duel, Position, position_of
+from arena.games.durak.endgame import Search, Verdict
+
+
+class OrderedDuel(Duel):
+    """Positions that also hold the order in which the table's cards were played."""
+
+    def moves(self, position: Any) -> Iterator[Any]:
+        for action, result in super().moves(position[:7]):
+            if isinstance(result, int) or result[0] == "lead":
+                yield action, result
+            else:
+                yield action, (*result, *position[7:], action)
+
+
+class Forgetful(dict[Position, Any]):
+    def __setitem__(self, key: Position, value: Any) -> None:
+        pass
+
+
+def first_endgame_view(game: arena.Game, seat: int, rng: Random) -> arena.DurakView | None:
+    """Play hand_value against greedy, and check that a win once proved is won."""
+    bots = [arena.load_bot("hand_value" if s == seat else "greedy", game) for s in range(2)]
+    state, first, proved = game.start(2), None, False
+    while chances := state.chances():
+        state.apply(rng.choice(chances)[0])
+    while movers := state.movers():
+        view: Any = state.view(movers[0])
+        action = bots[view.seat].act(view)
+        # With no nodes to spend, this only reads what the bot has proved.
+        if view.seat == seat and (verdict := view.solve(0, vars(bots[seat])["proofs"])):
+            first, proved = first or view, proved or verdict.value == 1
+        state.apply(action)
+    outcome = state.outcome()
+    if proved and outcome and outcome.winner != seat:
+        raise SystemExit(f"hand_value did not win a proved win, from {first}")
+    return first
+
+
+def solve(view: arena.DurakView, nodes: int, rules: type[Duel], cache: bool = True) -> Verdict:
+    search = Search(rules(view.trumps, view._options.transfer))
+    if not cache:
+        search.cache = Forgetful()
+    return search.best(position_of(view), [*view.playable, *view.legal_actions], nodes)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure Durak's endgame search.")
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--nodes", type=int, default=50_000)
+    parser.add_argument("--transfer", action="store_true")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    game, rng = arena.load_game("durak", transfer=args.transfer), Random(args.seed)
+    views = [view for n in range(args.games) if (view := first_endgame_view(game, n % 2, rng))]
+    print(f"{len(views)} endgames; hand_value won every one that it proved won")
+    verdicts, speeds = {}, {}
+    for name, rules, cache in [
+        ("canonical positions", Duel, True),
+        ("order of play", OrderedDuel, True),
+        ("no cache", Duel, False),
+    ]:
+        start = time.process_time()
+        verdicts[name] = found = [solve(view, args.nodes, rules, cache) for view in views]
+        speeds[name] = sum(verdict.nodes for verdict in found) / (time.process_time() - start)
+    shared = [all(verdict.value is not None for verdict in row) for row in zip(*verdicts.values())]
+    print(f"cache on, solved at the first move, nodes in the {sum(shared)} that all solve, nodes/s")
+    for name, found in verdicts.items():
+        solved = sum(verdict.value is not None for verdict in found) / len(found)
+        nodes = sum(verdict.nodes for verdict, counts in zip(found, shared) if counts)
+        print(f"{name:20} {solved:6.1%} {nodes:12,} {speeds[name]:10,.0f}")
+
+
+if __name__ == "__main__":
+    main()

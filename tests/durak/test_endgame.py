@@ -1,0 +1,82 @@
+from random import Random
+
+import pytest
+from durak_brute_force import action_values, situation, small_endgame
+from durak_play import play, position, to_move
+
+from arena import load_bot, load_game
+
+
+@pytest.mark.parametrize(("transfer", "count"), [(False, 1200), (True, 800)])
+def test_the_search_agrees_with_brute_force(transfer, count):
+    rng, seen = Random(1), set()
+    # One cache for all, so that a wrong entry or a false likeness would spoil later answers.
+    cache = {}
+    for _ in range(count):
+        state = small_endgame(rng, 6, transfer)
+        values, verdict = action_values(state), to_move(state).solve(cache=cache)
+        assert verdict.value == values[verdict.action] == max(values.values()), state
+        seen.add((state.phase, verdict.value))
+    assert len(seen) >= 14
+
+
+def test_the_search_lets_the_opponent_forfeit():
+    state = position("9D JH JS KC", "10C JD QS")
+    assert to_move(state).solve().value == max(action_values(state).values()) < 1
+
+
+def test_the_search_never_forfeits():
+    view = to_move(play(position("6H AS", "7H 6D"), "0:6H 1:7H 0:pass"))
+    assert view.solve(prefer=["take"]).action == "pass"
+
+
+def test_only_the_mover_in_a_two_seat_endgame_has_a_verdict():
+    assert to_move(position("6H", "7H", stock="AC")).solve() is None
+    assert to_move(position("6H", "7H", "8H")).solve() is None
+    assert position("6H", "7H").view(1).solve() is None
+    state = play(position("6H", "7D", "8S"), "0:6H 1:take")
+    assert to_move(state).solve()[:2] == ("8S", 1)
+
+
+@pytest.mark.parametrize("nodes", [0, 1, 100])
+def test_past_its_budget_the_search_gives_an_unproved_action(nodes):
+    view = to_move(position("6H 7S 8D 9H JS QC", "6D 7C 8H 9S JD KH"))
+    verdict = view.solve(nodes, prefer=["AS", "9H"])
+    assert (verdict.action, verdict.value, verdict.nodes) == ("9H", None, nodes)
+
+
+def test_suits_and_gaps_between_ranks_share_the_cache():
+    cache = {}
+    first = to_move(position("6H 7S 8D 9C", "6D 7H 8S 9H")).solve(cache=cache)
+    twin = to_move(position("6S 9D JH AC", "6H 9S JD AS")).solve(cache=cache)
+    assert twin.value == first.value
+    assert twin.nodes < first.nodes / 2
+
+
+@pytest.mark.parametrize("transfer", [False, True])
+def test_hand_value_wins_a_proved_win_against_every_reply_with_no_nodes_left(transfer):
+    rng, proved = Random(2), 0
+    bot = load_bot("hand_value", load_game("durak", transfer=transfer))
+
+    def always_wins(state, seat, path, safe):
+        if outcome := state.outcome():
+            return outcome.winner == seat
+        key = situation(state)
+        if key not in safe:
+            assert key not in path, f"it goes round in circles:\n{state}"
+            view = to_move(state)
+            for action in [bot.act(view)] if view.seat == seat else view.legal_actions:
+                child = state.copy()
+                child.apply(action)
+                if not always_wins(child, seat, path | {key}, safe):
+                    return False
+            safe.add(key)
+        return True
+
+    for _ in range(300):
+        state = small_endgame(rng, 8, transfer)
+        bot.nodes_left, bot.proofs = 0, {}
+        if to_move(state).solve(cache=bot.proofs).value == 1:
+            proved += 1
+            assert always_wins(state, state.turn, frozenset(), set()), state
+    assert proved > 100
