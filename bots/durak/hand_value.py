@@ -14,7 +14,7 @@ FULL_HAND = 6
 
 
 class HandValue(Bot):
-    def __init__(self, nodes: int = 40_000) -> None:
+    def __init__(self, nodes: int = 50_000) -> None:
         # A move may spend a fifth of what is left, so no game can run out of time.
         self.nodes_left = 5 * nodes
         self.proofs: dict[Any, Any] = {}

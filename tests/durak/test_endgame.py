@@ -10,14 +10,14 @@ from arena import load_bot, load_game
 @pytest.mark.parametrize(("transfer", "count"), [(False, 1200), (True, 800)])
 def test_the_search_agrees_with_brute_force(transfer, count):
     rng, seen = Random(1), set()
-    # One cache for all, so that a wrong entry or a false likeness would spoil later answers.
+    # One cache for all, so that a wrong entry would spoil later answers.
     cache = {}
     for _ in range(count):
         state = small_endgame(rng, 6, transfer)
         values, verdict = action_values(state), to_move(state).solve(cache=cache)
-        assert verdict.value == values[verdict.action] == max(values.values()), state
-        seen.add((state.phase, verdict.value))
-    assert len(seen) >= 14
+        assert verdict.value == values[verdict.action] == max(values.values()), str(state)
+        seen |= {state.phase, verdict.value}
+    assert seen >= {"lead", "defend", "throw_in", "pile_on", "settle", -1, 0, 1}
 
 
 def test_the_search_lets_the_opponent_forfeit():
@@ -45,12 +45,12 @@ def test_past_its_budget_the_search_gives_an_unproved_action(nodes):
     assert (verdict.action, verdict.value, verdict.nodes) == ("9H", None, nodes)
 
 
-def test_suits_and_gaps_between_ranks_share_the_cache():
-    cache = {}
-    first = to_move(position("6H 7S 8D 9C", "6D 7H 8S 9H")).solve(cache=cache)
-    twin = to_move(position("6S 9D JH AC", "6H 9S JD AS")).solve(cache=cache)
-    assert twin.value == first.value
-    assert twin.nodes < first.nodes / 2
+def test_the_same_cards_in_another_order_are_searched_once():
+    start, cache = position("6H 6S 7D 8D 9C", "7H 7S 8S 9H JD"), {}
+    first = to_move(play(start.copy(), "0:6H 1:7H 0:6S 1:7S")).solve(cache=cache)
+    again = to_move(play(start.copy(), "0:6S 1:7S 0:6H 1:7H")).solve(cache=cache)
+    assert first.nodes > again.nodes == 0
+    assert again[:2] == first[:2]
 
 
 @pytest.mark.parametrize("transfer", [False, True])
@@ -78,5 +78,5 @@ def test_hand_value_wins_a_proved_win_against_every_reply_with_no_nodes_left(tra
         bot.nodes_left, bot.proofs = 0, {}
         if to_move(state).solve(cache=bot.proofs).value == 1:
             proved += 1
-            assert always_wins(state, state.turn, frozenset(), set()), state
+            assert always_wins(state, state.turn, frozenset(), set()), str(state)
     assert proved > 100

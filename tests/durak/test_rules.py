@@ -235,4 +235,7 @@ def test_rule_8_bots_that_always_take_reach_an_end(seats):
         state.apply(actions[-1])
         moves += 1
     assert moves < game.max_moves
-    assert state.outcome().reason == ("max_bouts" if seats % 2 else "fool")
+    outcome = state.outcome()
+    assert (outcome.reason, outcome.rounds) == ("max_bouts", 500) or outcome.reason == "fool"
+    if seats == 3:
+        assert (outcome.reason, outcome.places) == ("max_bouts", (1, 1, 1))

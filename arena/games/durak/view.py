@@ -82,7 +82,7 @@ class DurakView(View):
         return Card(defence).beats(Card(attack), self.trumps)
 
     def solve(
-        self, nodes: int = 40_000, cache: dict[Any, Any] | None = None, prefer: Iterable[str] = ()
+        self, nodes: int = 50_000, cache: dict[Any, Any] | None = None, prefer: Iterable[str] = ()
     ) -> Verdict | None:
         """Search an endgame: two seats in, no stock, and this seat to move. Otherwise None.
 
