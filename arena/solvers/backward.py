@@ -24,7 +24,9 @@ def expectiminimax(graph: Graph, fixed: Fixed) -> Answer:
 
     def choose(node: int, mix: Mix) -> None:
         label = graph.labels[node]
-        if any(abs(new - old) > 1e-12 for new, old in zip(mix, policy[label])):
+        if any(
+            new != old and abs(float(new - old)) > 1e-12 for new, old in zip(mix, policy[label])
+        ):
             raise graph.hidden_error(METHOD, label)
         policy[label] = mix
 

@@ -12,6 +12,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
+from arena.games.blame import game_file_error
+from arena.games.conformance import require_playable
 from arena.games.interface import Game, State, View
 from arena.solvers.graph import BLIND, CHANCE, END, TOGETHER, Graph, view_text
 from arena.solvers.numbers import brief, normalised, recovered
@@ -39,15 +41,11 @@ def explore(game: Game, *, every_view: bool = False) -> Graph:
             f"{game.name} is not a two-seat game: it takes {game.min_seats} "
             f"seat{'s' * (game.min_seats > 1)}. The solvers need two."
         )
+    require_playable(game, 2)
     try:
         graph = _explore(game, every_view)
-    except (ArenaError, MemoryError):
-        raise
     except Exception as error:
-        message = clip(f"{type(error).__name__}: {error}", 300)
-        raise ArenaError(
-            f"{game.name} failed while being explored ({message}). {_ADVICE}"
-        ) from error
+        raise game_file_error(error) or error from None
     _require_within_cap(graph)
     return graph
 
@@ -247,7 +245,8 @@ def _fewest_states(game: Game) -> float:
     met: Counter[Hashable] = Counter()
     moves = 0
     while moves < 30_000:
-        state, keys = game.start(2), []
+        state = game.start(2)
+        keys: list[Hashable] = []
         while len(keys) < 300 and state.outcome() is None:
             keys.append(state.key())
             actions = [rng.choice(state.legal_actions(seat)) for seat in state.movers()]

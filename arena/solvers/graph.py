@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random
 from typing import TypeAlias
 
 import numpy as np
@@ -53,6 +54,15 @@ class Graph:
     def children(self, node: int) -> Sequence[int]:
         return self.targets[self.starts[node] : self.starts[node + 1]]
 
+    def label_of(self, view: View) -> int | None:
+        label = self.view_labels.get(view)
+        if label is not None or not view.legal_actions or not self.key_nodes:
+            return label
+        node = self.key_nodes.get(view.sample(Random(0)).key())
+        if node is None:
+            return None
+        return self.labels[node if SEAT[self.kinds[node]] == view.seat else self.children(node)[0]]
+
     def mix(self, node: int, fixed: Fixed) -> Mix | None:
         """The probabilities of a node's edges, unless a seat is free to choose there."""
         kind, label = self.kinds[node], self.labels[node]
@@ -62,7 +72,7 @@ class Graph:
 
     @cached_property
     def scale(self) -> float:
-        return float(max(map(abs, self.payoffs), default=0)) or 1.0
+        return float(max(max(self.payoffs, default=0), -min(self.payoffs, default=0))) or 1.0
 
     @cached_property
     def order(self) -> list[int] | None:

@@ -4,7 +4,9 @@ It runs from below and from above at once, so the gap between the two is a prove
 graph is taken one strongly connected component at a time, from the ends backwards.
 """
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -20,7 +22,8 @@ from arena.solvers.improvement import Component
 from arena.solvers.numbers import Mix, pure, stated
 
 METHOD = "value_iteration"
-_STEP_TOLERANCE = 1e-12
+_CLOSED = 1e-11
+_CLOSE_ENOUGH = 1e-9
 _ROUNDING = 1e-14
 _MAX_SWEEPS = 2000
 # Below this many edges, compiling the sweeps takes longer than it saves.
@@ -28,19 +31,38 @@ _COMPILE_FROM = 60_000
 
 
 def value_iteration(graph: Graph, fixed: Fixed) -> Answer:
-    """Best play for the seats that are not fixed. Endless play leaves the seats level."""
+    """Best play for the seats that are not fixed. Endless play is worth 0."""
     if TOGETHER in graph.kinds:
         advice = "No method here solves those together with loops."
         raise ArenaError(
             f"{graph.game.name} has simultaneous moves, which {METHOD} cannot handle. "
             f"{advice if graph.order is None else 'Use expectiminimax.'}"
         )
-    answer, disputed = _iterate(graph, fixed)
+    # An endless 0 for seat 1 is as bad for it as the whole total going to seat 0.
+    answers = {
+        seat: _checked(graph, fixed, float(graph.total) * seat)
+        for seat in (0, 1)
+        if seat not in fixed and (seat == 0 or fixed or graph.total)
+    }
+    first, last = answers[min(answers)], answers[max(answers)]
+    if first is last:
+        return first
+    if math.fabs(first.value - last.value) > first.tolerance + last.tolerance:
+        raise ArenaError(
+            f"{graph.game.name} is not constant-sum: its scores add up to {graph.total}, but a "
+            "seat can make play endless, which is worth 0 to both. Make the scores add up to 0."
+        )
+    policy = [answers[view.seat].policy[label] for label, view in enumerate(graph.views)]
+    return replace(first, policy=policy)
+
+
+def _checked(graph: Graph, fixed: Fixed, endless: float) -> Answer:
+    answer, disputed = _iterate(graph, fixed, endless)
     if disputed is not None:
         # States behind one view got different actions. That is harmless only if they were ties.
         for seat in {0, 1} - set(fixed):
-            held, _ = _iterate(graph, {**fixed, seat: answer.policy})
-            if abs(held.value - answer.value) > held.tolerance + answer.tolerance:
+            held, _ = _iterate(graph, {**fixed, seat: answer.policy}, endless)
+            if math.fabs(held.value - answer.value) > held.tolerance + answer.tolerance:
                 raise graph.hidden_error(METHOD, disputed)
     return answer
 
@@ -60,13 +82,12 @@ def transitions(graph: Graph, fixed: Fixed) -> csr_array:
     return csr_array((weights, np.array(graph.targets), starts.copy()), shape=(len(kinds),) * 2)
 
 
-def _iterate(graph: Graph, fixed: Fixed) -> tuple[Answer, int | None]:
+def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[Answer, int | None]:
     edges = transitions(graph, fixed)
     kinds, labels = np.array(graph.kinds), np.asarray(graph.labels)
     kinds[np.isin(kinds, list(fixed))] = CHANCE
     # From here on payoffs lie between -1 and 1, and endless play is worth 0.
-    level = float(graph.total) / 2
-    payoffs = np.array(graph.payoffs, dtype=float) - level
+    payoffs = np.array(graph.payoffs, dtype=float) - endless
     scale = float(np.abs(payoffs).max(initial=0)) or 1.0
     low, high = np.full(len(kinds), -1.0), np.full(len(kinds), 1.0)
     low[kinds == END] = high[kinds == END] = payoffs[labels[kinds == END]] / scale
@@ -74,12 +95,11 @@ def _iterate(graph: Graph, fixed: Fixed) -> tuple[Answer, int | None]:
     nodes, bounds = _components(edges, kinds)
 
     arrays: list[Any] = [nodes, bounds, kinds, edges.indptr, edges.indices, edges.data]
+    arrays += low, high, choices
     sweep = _compiled() if edges.nnz >= _COMPILE_FROM else _sweep
     if sweep is _sweep:
         # Python reads plain numbers from a memoryview several times faster than from an array.
-        arrays = [memoryview(array) for array in (*arrays, low, high, choices)]
-    else:
-        arrays += low, high, choices
+        arrays = list(map(memoryview, arrays))
     done = 0
     while (done := sweep(done, *arrays)) < len(bounds) - 1:
         Component(nodes[bounds[done] : bounds[done + 1]], kinds, edges).settle(low, high, choices)
@@ -94,9 +114,9 @@ def _iterate(graph: Graph, fixed: Fixed) -> tuple[Answer, int | None]:
             policy[label] = mix
         elif policy[label] != mix:
             disputed = label
-    values = (low + high) / 2 * scale + level
+    values = (low + high) / 2 * scale + endless
     tolerance = stated(float(np.abs(high - low).max()) * scale, scale)
-    return Answer(float(values[0]), policy, tolerance, values.data), disputed  # type: ignore[arg-type]
+    return Answer(float(values[0]), policy, tolerance, values.data), disputed
 
 
 def _components(edges: csr_array, kinds: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -135,7 +155,6 @@ def _sweep(
     choices: Any,
 ) -> int:
     """Close the bounds of component after component. Returns the first in which they stall."""
-    inherited = 0.0
     for component in range(done, len(bounds) - 1):
         for _ in range(_MAX_SWEEPS):
             gap = moved = 0.0
@@ -165,9 +184,8 @@ def _sweep(
                 moved = max(moved, below - low[node], high[node] - above)
                 gap = max(gap, above - below)
                 low[node], high[node] = below, above
-            if gap <= inherited + _STEP_TOLERANCE or moved <= _ROUNDING:
+            if gap <= _CLOSED or moved <= _ROUNDING:
                 break
-        if gap > inherited + 100 * _STEP_TOLERANCE:
+        if gap > _CLOSE_ENOUGH:
             return component
-        inherited = min(max(inherited, gap), 100 * _STEP_TOLERANCE)
     return len(bounds) - 1

@@ -87,7 +87,8 @@ def maximin(payoffs: Any, own: Any, other: Any) -> tuple[Floats, Floats]:
 
     payoffs, own, other = map(sparse.csr_array, (payoffs, own, other))
     (rules, weights), prices = own.shape, other.shape[0]
-    result = linprog(
+    # SciPy's stubs leave out sparse constraints.
+    result = linprog(  # type: ignore[call-overload]
         -np.eye(1, weights + prices, weights)[0],
         A_ub=sparse.hstack([-payoffs.T, other.T]),
         b_ub=np.zeros(payoffs.shape[1]),

@@ -70,7 +70,7 @@ def brief(number: Number) -> str:
 
 
 def decimal(number: Number) -> str:
-    if 0 < abs(number) < 1e-4:
+    if 0 < abs(float(number)) < 1e-4:
         return f"{float(number):.3g}"
     return f"{float(number) + 0.0:.6f}".rstrip("0").rstrip(".")
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from random import Random
 
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import load_game
@@ -14,14 +13,14 @@ from arena.solvers import matrix
 from arena.solvers.answer import Answer
 from arena.solvers.backward import expectiminimax
 from arena.solvers.exploring import explore
-from arena.solvers.graph import BLIND, END, SEAT, TOGETHER, Graph, HiddenError, view_text
+from arena.solvers.graph import BLIND, END, TOGETHER, Graph, HiddenError, view_text
 from arena.solvers.normal_form import NormalForm, strategy_count
 from arena.solvers.numbers import Number
 from arena.solvers.sequences import Sequences
 
 METHODS = {
-    "expectiminimax": "expectiminimax",
-    "value_iteration": "value iteration",
+    "expectiminimax": "each state valued from the ends backwards",
+    "value_iteration": "bounds from below and above, until they meet",
     "matrix": "the matrix form",
     "saddle_point": "a saddle point of the matrix form",
     "closed_form": "the closed form for a 2 x 2 matrix",
@@ -50,20 +49,13 @@ class Solution:
         if self._matrix and self._forgets:
             self._matrix[0].sequences.require_recall("a policy that goes view by view")
         graph = self._graph
-        label = graph.view_labels.get(view)
-        actions = view.legal_actions
-        if label is None and graph.key_nodes and actions:
-            node = graph.key_nodes.get(view.sample(Random(0)).key())
-            if node is not None:
-                label = graph.labels[
-                    node if SEAT[graph.kinds[node]] == view.seat else graph.children(node)[0]
-                ]
+        label = graph.label_of(view)
         if label is None:
             raise ArenaError(
                 f"seat {view.seat} never has to move with this view ({view_text(view)}) in "
                 f"{graph.game.name} as solved, which has two seats."
             )
-        return dict(zip(actions, self._answer.policy[label]))
+        return dict(zip(view.legal_actions, self._answer.policy[label]))
 
     @cached_property
     def _forgets(self) -> bool:
