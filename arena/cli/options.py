@@ -12,6 +12,19 @@ if TYPE_CHECKING:
 GAME_HELP = "A built-in game, openspiel:NAME, or a game file's path."
 
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
+OptionalGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
+TournamentTerms = Annotated[
+    str | None,
+    typer.Option(
+        "--tournament",
+        metavar="FILE",
+        help="In place of --game: take the game, seats and limits from this tournament.",
+    ),
+]
+Params = Annotated[
+    list[str] | None,
+    typer.Option("--param", metavar="KEY=VALUE", help="A param of the bot. May be repeated."),
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="An option of the game. May be repeated."),

@@ -11,8 +11,8 @@ _WORTH_NAMING_SECONDS = 1
 
 def summary(run: Run) -> Iterator[str]:
     name = run.description.name
-    for bot, faults in run.results.faults.groupby("bot", sort=True):
-        first = faults.iloc[0]
+    for key, faults in run.results.faults.groupby("bot", sort=True):
+        bot, first = str(key), faults.iloc[0]
         if bot in run.description.unloadable:
             yield f"{bot} could not load: {first['detail']}"
             continue

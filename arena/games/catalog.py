@@ -56,11 +56,6 @@ def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
     return _build(source.lower().replace("-", "_").replace(" ", "_"), options, None, source)
 
 
-def built_in(name: str) -> type[Game]:
-    rules: type[Game] = getattr(import_module(f"arena.games.{name}"), BUILT_IN[name])
-    return rules
-
-
 def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) -> Game:
     make: Callable[..., Game]
     if text is not None:
@@ -73,7 +68,7 @@ def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) 
 
         name, (make, known) = source, find_game(source.removeprefix(OPENSPIEL))
     elif source in BUILT_IN:
-        name, make = source, built_in(source)
+        name, make = source, getattr(import_module(f"arena.games.{source}"), BUILT_IN[source])
         known = defaults(make)
     else:
         hint = suggestion(source, BUILT_IN)

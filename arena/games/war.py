@@ -31,7 +31,7 @@ class War(Game):
     hidden = True  # the discards of a war, until it is fought
     elimination = True
     _plain_views = True
-    _unpack_view = WarView  # type: ignore[assignment]
+    _unpack_view = WarView
 
     def __init__(self, max_rounds: int = 10_000) -> None:
         if not 1 <= max_rounds <= 1_000_000_000:

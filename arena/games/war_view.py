@@ -63,7 +63,7 @@ class WarView(tuple[Any, ...], View):
         return tuple(self[1])
 
     @property
-    def legal_actions(self) -> Cards:  # type: ignore[override]
+    def legal_actions(self) -> Cards:
         seat, hand, (_, _, _, tied, _) = self
         return tuple(dict.fromkeys(hand)) if seat in tied else ()
 

@@ -22,7 +22,7 @@ MARSHAL, PICKLE = b"m", b"p"
 REPLY_BYTES_PER_TICKET = 256
 
 
-def frame(request: object, plain: bool) -> bytes:
+def frame(request: Any, plain: bool) -> bytes:
     body = marshal.dumps(request) if plain else pickle.dumps(request, 5)
     return (MARSHAL if plain else PICKLE) + len(body).to_bytes(4) + body
 

@@ -23,6 +23,7 @@ class IsolatedPlayer(ABC):
         self.transcript = Transcript()
         self.declared: dict[str, Any] = {}
         self.process: BotProcess | None = None
+        self.moves = 0
         self._seed: int | None = None
         self._begun = self._parked = False
         self._earlier_seconds = 0.0
@@ -136,6 +137,7 @@ class PythonPlayer(IsolatedPlayer):
         return self._faults("start", tickets, seats, seeds)
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
+        self.moves += len(tickets)
         return self._each("act", tickets, views, plain=self.game._plain_views)
 
     def consult(self, tickets: list[int], views: list[Any]) -> list[Any]:

@@ -142,6 +142,7 @@ class ProgramPlayer(IsolatedPlayer):
         return ()
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
+        self.moves += len(tickets)
         return self.consult(tickets, list(map(self.game._unpack_view, views)))
 
     def consult(self, tickets: list[int], views: list[Any]) -> list[Any]:

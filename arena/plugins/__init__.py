@@ -1,1 +1,1 @@
-"""Bots as files: finding, loading, checking and submitting them."""
+"""Bots as files: finding and loading them."""

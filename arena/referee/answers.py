@@ -5,6 +5,7 @@ import re
 import reprlib
 from typing import Any
 
+from arena.games.interface import View
 from arena.plugins.loading import safely
 from arena.referee.players import Fault, NotAnAction
 from arena.text import clip, printable
@@ -40,6 +41,13 @@ def _action(value: Any, parts: Any) -> Any:
     if isinstance(value, bool) or (number := operator.index(value)).bit_length() > 64:
         raise ValueError
     return int(number)
+
+
+def illegal(answer: Any, view: View) -> str:
+    number = getattr(view, "round", None)
+    when = f" in round {number}" if type(number) is int else ""
+    choices = clip(" ".join(map(str, view.legal_actions[:100])), 200)
+    return f"played {shown(answer)}{when}, but the legal actions were: {choices}"
 
 
 def shown(value: Any) -> str:

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from arena.referee.answers import shown
+from arena.referee.answers import illegal
 from arena.referee.players import Fault, Player, PlayerLost
 from arena.referee.playing import Playing
 from arena.schedule.deals import SEED_BYTES
-from arena.text import clip
 
 Occupant = Player | Fault | None
 """A seat has a player; or has forfeited before the start; or is the referee's, in a trial."""
@@ -127,13 +126,8 @@ class Flight:
             if isinstance(answer, Fault):
                 self._fault(game, seat, answer)
             elif answer not in legal:
-                number = getattr(state.view(seat), "round", None)
-                when = f" in round {number}" if type(number) is int else ""
-                choices = clip(" ".join(map(str, legal[:100])), 200)
-                detail = f"played {shown(answer)}{when}, but the legal actions were: {choices}"
-                self._fault(
-                    game, seat, Fault("illegal", f"{self.where[game.bots[seat]]}: {detail}")
-                )
+                detail = f"{self.where[game.bots[seat]]}: {illegal(answer, state.view(seat))}"
+                self._fault(game, seat, Fault("illegal", detail))
             sound = answer in legal
             actions.append(legal[legal.index(answer)] if sound else game.random_action(seat))
         if len(game.faults) < self.seats - 1:

@@ -22,6 +22,7 @@ class Trial(Referee):
         # One player will do for every seat: nothing is at stake in these deals.
         player = hire(entry, 0, 0)
         super().__init__(game, Batch(trial_table(entry, seats), 0, 0), SEED, lambda *_: player)
+        self.candidate = [entry.name != STAND_IN for entry in self.entries].index(True)
 
     def games(self, numbers: range) -> Iterator[Playing]:
         """One at a time, so that the caller can stop when it has seen enough."""

@@ -42,6 +42,10 @@ class Deals:
         """For each seat, SEED_BYTES: its generator's state, the lowest byte first."""
         return self._bytes("seats", number, SEED_BYTES * self.seats)
 
+    def seat_rng(self, number: int, seat: int) -> Rng:
+        state = self.seat_seeds(number)[seat * SEED_BYTES :][:SEED_BYTES]
+        return Rng(int.from_bytes(state, "little"))
+
     def chance(self, number: int) -> Iterator[float]:
         """Uniform draws from [0, 1), the same for every rotation of a deal."""
         for block in count():

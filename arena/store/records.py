@@ -54,18 +54,22 @@ class Records:
 
     def until(self, stop: int) -> Records:
         size = stop - self.start
+        columns: dict[str, Any] = {name: getattr(self, name)[:size] for name in _COLUMNS}
         return Records(
             self.start,
-            **{name: getattr(self, name)[:size] for name in _COLUMNS},
+            **columns,
             reasons=self.reasons[:size],
             faults=[fault for fault in self.faults if fault.number < stop],
             moves={number: moves for number, moves in self.moves.items() if number < stop},
         )
 
     def followed_by(self, later: Records) -> Records:
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _COLUMNS
+        }
         return Records(
             self.start,
-            **{n: np.concatenate([getattr(self, n), getattr(later, n)]) for n in _COLUMNS},
+            **columns,
             reasons=self.reasons + later.reasons,
             faults=self.faults + later.faults,
             moves=self.moves | later.moves,

@@ -49,7 +49,7 @@ class Entrants:
             key = folded(entry.name)
             if key in self._named:
                 item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
-            # Naming a bot that `all` also holds gives it params. It cannot give its name away.
+            # Naming a bot that `all` also holds gives it params; an alias may not hide it.
             if key in map(folded, self.shelf.all()) and entry.source.path not in self._own(entry):
                 item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
             self._named.add(key)

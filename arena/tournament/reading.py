@@ -41,11 +41,16 @@ _CHOICES = {"format": FORMATS, "ratings": RATINGS, "rank_by": RANK_BY}
 _LEAST_MEMORY_MB = 32
 
 
-def read_tournament(source: str | os.PathLike[str] | Mapping[str, Any]) -> Tournament:
+def read_tournament(
+    source: str | os.PathLike[str] | Mapping[str, Any], *, bots_optional: bool = False
+) -> Tournament:
+    """`bots_optional` is for checking a bot against a contest whose entries are still to come."""
     if isinstance(source, Mapping):
-        return _Reader(from_data(source, "tournament"), None).read()
+        return _Reader(from_data(source, "tournament"), None).read(bots_optional)
     path = _located(Path(source))
-    return _Reader(parse(read_text(path, MAX_BYTES), str(path), MAX_NODES), path).read()
+    return _Reader(parse(read_text(path, MAX_BYTES), str(path), MAX_NODES), path).read(
+        bots_optional
+    )
 
 
 def _located(path: Path) -> Path:
@@ -73,7 +78,7 @@ class _Reader:
         """The first of these keys that the file has, to blame."""
         return next((self.keys[key] for key in keys if key in self.keys), self.root)
 
-    def read(self) -> Tournament:
+    def read(self, bots_optional: bool) -> Tournament:
         keys, game = self.keys, self._game()
         settings: dict[str, Any] = {"seats": max(2, game.min_seats) if game.max_seats > 1 else 1}
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
@@ -89,7 +94,17 @@ class _Reader:
                 )
             if key not in keys and t.format == wanted and key in ("lineup", "challengers"):
                 keys["format"].fail(f'a {wanted} needs the key "{key}".')
-        entrants = Entrants(Shelf(game.name), self.base)
+        try:
+            return self._seated(t)
+        except ArenaError:
+            if not bots_optional or t.format == "lineup":
+                raise
+            with self.at("seats", "game").blamed():
+                game._require_seats(t.seats)
+            return t
+
+    def _seated(self, t: Tournament) -> Tournament:
+        keys, entrants = self.keys, Entrants(Shelf(t.game.name), self.base)
         if "bots" in keys:
             entrants.add_list(keys["bots"])
         elif t.format != "lineup":
@@ -179,7 +194,7 @@ class _Reader:
             self.at("bots", "seats", "game").fail(
                 f"{t.seats} seats need at least {t.seats} different bots, and there "
                 f"{'is' if len(entrants.entries) == 1 else 'are'} {len(entrants.entries)}. "
-                f'Add bots to bots/{t.game.name}/ or to "bots", or seat copies with "format: lineup".'
+                f'Add bots to bots/{t.game.name}/ or to "bots", or use "format: lineup".'
             )
         return replace(t, bots=tuple(entrants.entries.values()), challengers=tuple(challengers))
 

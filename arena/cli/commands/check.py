@@ -1,0 +1,64 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import OptionalGame, Params, Settings, TournamentTerms, chosen_game
+from arena.cli.terminal import say
+
+
+def command(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A bot's file, folder or name, or a game file.")
+    ],
+    game: OptionalGame = None,
+    tournament: TournamentTerms = None,
+    settings: Settings = None,
+    params: Params = None,
+    debug: Annotated[
+        bool,
+        typer.Option(
+            "--debug",
+            help="Play one game in this process, with no sandbox or clock, so that print and "
+            "breakpoint() work.",
+        ),
+    ] = False,
+) -> None:
+    """Try a bot in trial games, or test a game file.
+
+    A bot plays against random moves, in the sandbox. Each fault is explained, and the exit code is
+    1 if there was any.
+    """
+    from pathlib import Path
+
+    from arena.workspace.listing import defines_only_a_game
+
+    if not game and not tournament and defines_only_a_game(Path(file)):
+        raise typer.Exit(_check_game(file, settings))
+
+    from arena.cli.checkups import show_checkup, terms
+    from arena.plugins.debugging import BotFailed
+    from arena.workspace.checking import check_bot, debug_game, staged
+
+    _, entry, bench = terms(file, game, tournament, settings, params)
+    if debug:
+        try:
+            outcome, seat = debug_game(entry, bench)
+        except BotFailed:
+            raise typer.Exit(1) from None
+        say(f"{entry.name} took place {outcome.places[seat]} from seat {seat}: {outcome}")
+        return
+    with staged(entry) as (copy, folder):
+        checkup = check_bot(copy, folder, bench)
+    show_checkup(entry.name, checkup, bench)
+    raise typer.Exit(bool(checkup.faults))
+
+
+def _check_game(file: str, settings: list[str] | None) -> int:
+    from arena.games.conformance import check_game
+
+    game = chosen_game(file, settings)
+    low, high = game.min_seats, game.max_seats
+    counts = sorted({low, min(low + 1, high), min(high, max(low, 10))})
+    problems = list(dict.fromkeys(p for seats in counts for p in check_game(game, seats)))
+    say("\n".join(problems) or f"{game.name} passed, at {' and '.join(map(str, counts))} seats.")
+    return int(bool(problems))

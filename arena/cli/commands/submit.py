@@ -1,0 +1,46 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import OptionalGame, Settings, TournamentTerms
+from arena.cli.terminal import say
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A bot's file or folder.")],
+    game: OptionalGame = None,
+    tournament: TournamentTerms = None,
+    settings: Settings = None,
+    name: Annotated[
+        str | None, typer.Option(help="The bot's name (default: made from the file's).")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take the place of a bot with the same name.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Enter the bot even if it fails the check.")
+    ] = False,
+) -> None:
+    """Check a bot, then copy it into bots/.
+
+    A failed check changes nothing, and exits with 1.
+    """
+    import dataclasses
+
+    from arena.cli.checkups import show_checkup, terms
+    from arena.plugins.finding import legal_name
+    from arena.workspace.checking import check_bot, staged
+    from arena.workspace.submitting import Submission
+
+    shelf, entry, bench = terms(file, game, tournament, settings)
+    if name is not None:
+        entry = dataclasses.replace(entry, name=legal_name(name))
+    submission = Submission(shelf, entry, replace=replace)
+    with staged(entry) as (copy, folder):
+        checkup = check_bot(copy, folder, bench)
+        show_checkup(entry.name, checkup, bench)
+        if checkup.faults and not force:
+            say("Nothing was submitted. --force enters it anyway.")
+            raise typer.Exit(1)
+        submission.enter(copy)
+    say(f"Submitted as {entry.name}: {submission.shown}")

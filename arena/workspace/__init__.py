@@ -1,0 +1,1 @@
+"""An author's and an organiser's chores: init, new, check and submit."""

@@ -1,0 +1,71 @@
+"""Copying a checked bot into bots/."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.plugins.finding import Shelf, folded, game_folder
+from arena.plugins.source import Entry, files_of
+from arena.store.files import remove_tree
+
+
+class Submission:
+    """Making one refuses whatever can be refused before the bot is run."""
+
+    def __init__(self, shelf: Shelf, entry: Entry, *, replace: bool) -> None:
+        self.folder = shelf.workspace / "bots" / game_folder(shelf.game_name)
+        self.target = self.folder / (entry.name if entry.source.is_folder else f"{entry.name}.py")
+        self.shown = self.target.relative_to(shelf.workspace).as_posix()
+        source = Path(entry.source.path)
+        self.in_place = source == self.target.resolve()
+        if not self.folder.resolve().is_relative_to((shelf.workspace / "bots").resolve()):
+            raise ArenaError(f"{self.folder} is a link that leads out of bots/. Make it a folder.")
+        if self.folder.resolve().is_relative_to(source):
+            raise ArenaError(
+                f"{entry.source.shown} holds bots/ itself. Give the bot its own folder."
+            )
+        for name, file in files_of(entry.source.path):
+            if os.path.islink(file) and (
+                os.path.isabs(os.readlink(file)) or not Path(file).resolve().is_relative_to(source)
+            ):
+                raise ArenaError(
+                    f"{entry.source.shown}/{name} is a link that leads out of the bot's folder. "
+                    "Put the file itself there."
+                )
+        taken = shelf.paths(entry.name)
+        self.replaced = [path for path in taken if path.parent == self.folder]
+        if os.path.lexists(self.target) and self.target not in self.replaced:
+            raise ArenaError(
+                f"{self.shown} is there already, and is not a bot. Use another --name."
+            )
+        if taken and not replace and not self.in_place:
+            used = next(name for name in shelf.names() if folded(name) == folded(entry.name))
+            raise ArenaError(
+                f'there is a bot named "{used}" for {shelf.game_name} already. Use --name for '
+                "another name, or --replace to take its place."
+            )
+
+    def enter(self, copy: Entry) -> None:
+        """Put the checked copy in its place. If that fails, the old bot stays."""
+        if self.in_place:
+            return
+        self.folder.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".submit-", dir=self.folder))
+        try:
+            if copy.source.is_folder:
+                shutil.copytree(copy.source.path, staging / "new", symlinks=True)
+            else:
+                shutil.copyfile(copy.source.path, staging / "new")
+            moved = []
+            try:
+                for index, old in enumerate(self.replaced):
+                    moved.append((old.rename(staging / str(index)), old))
+                (staging / "new").rename(self.target)
+            except BaseException:
+                for aside, old in moved:
+                    aside.rename(old)
+                raise
+        finally:
+            remove_tree(staging)
