@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+from arena.errors import ArenaError
 from arena.games.catalog import GameSpec
 from arena.plugins.source import Entry
 from arena.schedule.tables import Batch
@@ -13,6 +14,9 @@ from arena.tournament.model import Limits
 
 if TYPE_CHECKING:
     from arena.store.records import Packed
+
+# A fixed hash seed keeps the order of a trusted bot's sets the same in every worker.
+WORKER_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,17 @@ class Play:
 
 
 Job = Screen | Play
+
+
+def entries_of(job: Job) -> tuple[Entry, ...]:
+    return (job.entry,) if isinstance(job, Screen) else job.batch.table.bots
+
+
+def lost_twice(job: Job) -> ArenaError:
+    return ArenaError(
+        f"a worker died twice on {job}, so the run has stopped; finished games are kept. A trusted "
+        "bot that exits or crashes Python does this (isolate it), and so does a lack of memory."
+    )
 
 
 @dataclass

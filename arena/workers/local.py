@@ -13,14 +13,12 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from types import ModuleType
 
-from arena.errors import ArenaError
-from arena.workers.jobs import Job, Report, Setup
+from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, lost_twice
 from arena.workers.logs import Receiver
 from arena.workers.serving import serve
 
 # The one start method that every system and Python version has, and that is safe with threads.
 _SPAWN = multiprocessing.get_context("spawn")
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 log = logging.getLogger("arena")
 
@@ -33,19 +31,12 @@ def usable_cores() -> int:
     return cores
 
 
-def lost_twice(job: Job) -> ArenaError:
-    return ArenaError(
-        f"a worker died twice on {job}, so the run has stopped; finished games are kept. A trusted "
-        "bot that exits or crashes Python does this (isolate it), and so does a lack of memory."
-    )
-
-
 @contextmanager
 def _clean_start() -> Iterator[None]:
     """Spawning runs the caller's script again, unless it finds no `__main__` to run."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    before = {name: os.environ.get(name) for name in _ENVIRONMENT}
-    os.environ.update(_ENVIRONMENT)
+    before = {name: os.environ.get(name) for name in WORKER_ENVIRONMENT}
+    os.environ.update(WORKER_ENVIRONMENT)
     # The child inherits this, so Ctrl-C cannot catch it before it is ready to ignore it.
     resource_tracker.ensure_running()
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

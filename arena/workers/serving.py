@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import traceback
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
@@ -22,6 +23,7 @@ def serve(
     setup: Setup,
     folder: Path,
     private: Sequence[str],
+    idle_seconds: float | None = None,
 ) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -38,7 +40,7 @@ def serve(
         worker = Worker(setup, folder, private)
         gc.freeze()
         gc.set_threshold(20_000)
-        while job := jobs.recv():
+        while jobs.poll(idle_seconds) and (job := jobs.recv()):
             jobs.send(worker.do(job))
     except Exception as error:
         jobs.send(portable(error))
@@ -47,6 +49,13 @@ def serve(
             worker.close()
     # Threads that a trusted bot left running must not keep the process alive.
     os._exit(0)
+
+
+def serve_on_pipes() -> None:
+    """The same, for a process that `multiprocessing` did not start."""
+    parent, job_end, log_end = map(int, sys.argv[1:])
+    jobs = Connection(job_end)
+    serve(parent, jobs, Connection(log_end, readable=False), *jobs.recv())
 
 
 def portable(error: Exception) -> Exception:

@@ -11,7 +11,7 @@ from arena.isolation.process import Confinement
 from arena.isolation.roster import Roster
 from arena.plugins.snapshots import moved
 from arena.plugins.source import Entry
-from arena.referee.players import PlayerLost
+from arena.referee.players import Fault, PlayerLost
 from arena.referee.referee import FINISH_STRIKES, Referee
 from arena.referee.scoresheet import Scoresheet
 from arena.referee.trial import Trial
@@ -63,7 +63,7 @@ class Worker:
         except PlayerLost as lost:
             report.screening = Screening(load_error=lost.fault.detail)
             return trial.label
-        timeouts = []
+        timeouts: list[Fault] = []
         games = trial.games(range(0 if isinstance(player, TrustedPlayer) else TRIAL_GAMES))
         for count, playing in enumerate(games, 1):
             timeouts += islice((f for f in playing.faults.values() if f.kind == "timeout"), 1)

@@ -1,0 +1,189 @@
+"""Workers on other machines, reached through a Dask scheduler."""
+
+import logging
+import pickle
+import queue
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.plugins.snapshots import moved
+from arena.version import __version__
+from arena.workers.jobs import Job, Report, Setup, entries_of, lost_twice
+from arena.workers.remote import Answer, Files, Parcel, pack_files
+
+CONNECT_SECONDS = 10
+NO_WORKER_SECONDS = 60
+_ALWAYS_SENT_BYTES = 50_000
+"""Larger bots are sent only to a worker that says it lacks them."""
+
+log = logging.getLogger("arena")
+
+
+def _by_value() -> Callable[[str, bytes], bytes | str]:
+    """A local function travels as code, so it also runs where Arena is absent or different."""
+
+    def visit(version: str, parcel: bytes) -> bytes | str:
+        try:
+            import arena
+        except ImportError:
+            return "no Arena installed"
+        if (found := getattr(arena, "__version__", "?")) != version:
+            return f"Arena {found}"
+        from arena.workers.remote import receive
+
+        return receive(parcel)
+
+    return visit
+
+
+@dataclass(frozen=True)
+class _Errand:
+    job: Job
+    with_all_files: bool = False
+    retrying: bool = False
+
+
+class ClusterCrew:
+    """Implements `Crew`. Dask itself gives a lost machine's batches to another."""
+
+    def __init__(self, address: str, setup: Setup, folder: Path) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise ArenaError(
+                "--cluster needs Dask. Install Arena with its cluster extra: "
+                "pip install '.[cluster]'"
+            ) from None
+        self.address = address
+        self.setup = setup
+        self.folder = folder
+        self._run = secrets.token_hex(8)
+        self._visit = _by_value()
+        self._files: dict[str, Files] = {}
+        self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._pending: dict[Any, _Errand] = {}
+        self._threads, self._counted = 0, 0.0
+        self._staffed = time.monotonic()
+        self._killed = distributed.KilledWorker
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, RuntimeError) as error:
+            raise ArenaError(
+                f"no Dask scheduler answers at {address} ({error}). Start one with "
+                "`dask scheduler`, and give its address, such as tcp://10.0.0.1:8786."
+            ) from None
+        try:
+            for worker, found in self._to_all(Parcel(self._run)).items():
+                self._opened(found, f"the worker {worker}")
+        except BaseException:
+            self._client.close()
+            raise
+
+    def _to_all(self, parcel: Parcel) -> dict[str, Any]:
+        found = self._client.run(self._visit, __version__, pickle.dumps(parcel), on_error="ignore")
+        return dict(found)
+
+    def _opened(self, result: bytes | str, who: str) -> Answer:
+        if isinstance(result, str):
+            raise ArenaError(
+                f"{who} has {result}, and this is Arena {__version__}. Install the same version "
+                "on every machine."
+            )
+        answer: Answer = pickle.loads(result)
+        return answer
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+        waiting = iter(jobs)
+        self._pending.clear()
+        while True:
+            # Two for each thread, so that none waits for the round trip.
+            while len(self._pending) < 2 * self._count_threads() + 1 and (
+                job := next(waiting, None)
+            ):
+                self._submit(_Errand(job))
+            if not self._pending:
+                return
+            with suppress(queue.Empty):
+                future = self._done.get(timeout=0.5)
+                if (errand := self._pending.pop(future, None)) and (
+                    report := self._collect(future, errand)
+                ):
+                    yield errand.job, report
+
+    def _count_threads(self) -> int:
+        now = time.monotonic()
+        if now - self._counted > 1:
+            try:
+                if self._client.status != "running":
+                    raise OSError("the connection was closed")
+                self._threads, self._counted = sum(self._client.nthreads().values()), now
+            except (OSError, RuntimeError, AttributeError) as error:
+                raise self._cut_off(error) from None
+            if self._threads:
+                self._staffed = now
+            elif now - self._staffed > NO_WORKER_SECONDS:
+                raise ArenaError(
+                    f"the scheduler has had no workers for {NO_WORKER_SECONDS} seconds. Start some "
+                    f"with `dask worker {self.address}`, and give the same command again."
+                )
+        return self._threads
+
+    def _cut_off(self, error: BaseException) -> ArenaError:
+        return ArenaError(
+            f"lost the scheduler at {self.address} ({error}). Finished games are kept, and the "
+            "same command resumes."
+        )
+
+    def _submit(self, errand: _Errand) -> None:
+        files = {}
+        for entry in entries_of(errand.job):
+            path = Path(moved(entry, self.folder).source.path)
+            name = str(path.relative_to(self.folder))
+            if name not in self._files:
+                self._files[name] = pack_files(path)
+            if errand.with_all_files or len(self._files[name]) <= _ALWAYS_SENT_BYTES:
+                files[name] = self._files[name]
+        parcel = pickle.dumps(Parcel(self._run, self.setup, errand.job, files))
+        future = self._client.submit(self._visit, __version__, parcel, pure=False)
+        self._pending[future] = errand
+        future.add_done_callback(self._done.put)
+
+    def _collect(self, future: Any, errand: _Errand) -> Report | None:
+        from concurrent.futures import CancelledError
+
+        try:
+            answer = self._opened(future.result(), "a worker")
+        except self._killed:
+            raise lost_twice(errand.job) from None
+        except (CancelledError, OSError) as error:
+            raise self._cut_off(error) from None
+        finally:
+            future.release()
+        for record in answer.records:
+            log.handle(record)
+        if isinstance(answer.result, Exception):
+            raise answer.result
+        if answer.lacks_files:
+            self._submit(replace(errand, with_all_files=True))
+        elif answer.result is None:
+            if errand.retrying:
+                raise lost_twice(errand.job)
+            self._submit(replace(errand, retrying=True))
+        return answer.result
+
+    def close(self, *, gently: bool) -> None:
+        self._pending.clear()
+        # If the scheduler is gone, each machine's helper ends by itself once it has been idle.
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._to_all(Parcel(self._run))
+        with suppress(Exception):
+            self._client.close(timeout=1)

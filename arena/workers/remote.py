@@ -1,0 +1,126 @@
+"""Inside a Dask worker: each of its threads keeps one ordinary Arena worker for the run.
+
+That is a subprocess, as a Dask worker is daemonic and may not use `multiprocessing`. It keeps
+trusted bots, and their crashes, out of Dask's own process.
+"""
+
+import io
+import logging
+import os
+import pickle
+import socket
+import subprocess
+import sys
+import tarfile
+import tempfile
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import Pipe, wait
+from pathlib import Path
+
+from arena.plugins.snapshots import moved
+from arena.store.files import remove_tree
+from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, entries_of
+
+Files = bytes
+"""A bot's file or folder, as a tar archive."""
+
+_IDLE_SECONDS = 120
+_BOOT = "from arena.workers.serving import serve_on_pipes; serve_on_pipes()"
+
+
+def pack_files(path: Path) -> Files:
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz", compresslevel=1) as archive:
+        if os.path.lexists(path):
+            archive.add(path, path.name)
+    return buffer.getvalue()
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """With no job, it ends whatever this machine keeps for the run."""
+
+    run: str
+    setup: Setup | None = None
+    job: Job | None = None
+    files: dict[str, Files] = field(default_factory=dict)
+
+
+@dataclass
+class Answer:
+    result: Report | Exception | None = None
+    """None if the job was not done: for lack of files, or because its worker died."""
+    lacks_files: bool = False
+    records: list[logging.LogRecord] = field(default_factory=list)
+
+
+class _Outpost:
+    def __init__(self, setup: Setup) -> None:
+        from distributed import get_worker
+
+        # Dask clears this folder after a worker that was killed.
+        within = get_worker().local_directory
+        self.folder = Path(tempfile.mkdtemp(prefix="arena-", dir=within)).resolve()
+        self.unpacked: set[str] = set()
+        self.jobs, theirs = Pipe()
+        self.logs, their_logs = Pipe(duplex=False)
+        ends = theirs.fileno(), their_logs.fileno()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _BOOT, *map(str, (os.getpid(), *ends))],
+            pass_fds=ends,
+            env=os.environ | WORKER_ENVIRONMENT,
+        )
+        theirs.close()
+        their_logs.close()
+        self.jobs.send((setup, self.folder, [str(Path.cwd())], _IDLE_SECONDS))
+
+    def do(self, job: Job, files: dict[str, Files]) -> Answer:
+        for name in files.keys() - self.unpacked:
+            with tarfile.open(fileobj=io.BytesIO(files[name])) as archive:
+                # The parent made the archive, and a link must stay the link that it was.
+                archive.extraction_filter = lambda member, path: member
+                archive.extractall((self.folder / name).parent)
+            self.unpacked.add(name)
+        wanted = {moved(entry, Path()).source.path for entry in entries_of(job)}
+        answer = Answer(lacks_files=not wanted <= self.unpacked)
+        with suppress(EOFError, OSError):
+            if not answer.lacks_files:
+                self.jobs.send(job)
+                while self.logs in wait([self.logs, self.jobs]) and self._hear(answer):
+                    pass
+                answer.result = self.jobs.recv()
+        return answer
+
+    def _hear(self, answer: Answer) -> bool:
+        try:
+            record = self.logs.recv()
+        except EOFError:
+            return False
+        record.processName = f"{socket.gethostname()}:{self.process.pid}"
+        answer.records.append(record)
+        return True
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        remove_tree(self.folder)
+
+
+_outposts: dict[tuple[str, int], _Outpost] = {}
+
+
+def receive(data: bytes) -> bytes:
+    parcel: Parcel = pickle.loads(data)
+    for key, outpost in list(_outposts.items()):
+        over = key[0] == parcel.run and parcel.job is None
+        if (over or outpost.process.poll() is not None) and _outposts.pop(key, None):
+            outpost.end()
+    if parcel.job is None or parcel.setup is None:
+        return pickle.dumps(Answer())
+    key = parcel.run, threading.get_ident()
+    outpost = _outposts[key] = _outposts.get(key) or _Outpost(parcel.setup)
+    answer = outpost.do(parcel.job, parcel.files)
+    if not isinstance(answer.result, Report) and not answer.lacks_files:
+        _outposts.pop(key, outpost).end()
+    return pickle.dumps(answer)
