@@ -1,0 +1,77 @@
+from typing import Annotated
+
+import typer
+
+from arena.cli import study_options as study
+from arena.cli.options import AsJson, Settings, Trusted, Workers
+from arena.cli.terminal import say
+
+
+def command(
+    first: Annotated[str, typer.Argument(metavar="A", help="A bot's name or path.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another.")],
+    game: study.OptionalGame = None,
+    against: study.Against = None,
+    seats: study.Seats = None,
+    settings: Settings = None,
+    tournament: study.TournamentFile = None,
+    objective: study.Objective = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="A difference too small to matter (default: 0.05, or 1% of the range of scores).",
+        ),
+    ] = None,
+    max_games: Annotated[
+        int, typer.Option(min=2, metavar="N", help="Stop undecided after so many games.")
+    ] = 100_000,
+    seed: study.Seed = None,
+    workers: Workers = None,
+    trusted: Trusted = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play until it is clear that one bot is better, or that the two are within a margin.
+
+    They play each other, unless --against or --tournament gives them a common field. Ctrl-C prints
+    what is known so far.
+    """
+    import json
+
+    from arena.cli.progress import ProgressWatcher
+    from arena.studies.comparing import compare
+    from arena.studies.field import Field
+    from arena.studies.merit import MEASURES
+
+    chosen = study.chosen_settings(game, tournament, settings, against, seats, objective, seed)
+    chosen = chosen.overridden(workers, trusted)
+    a, b = study.chosen_bot(first, chosen), study.chosen_bot(second, chosen)
+    field = None
+    if against:
+        field = Field.against(chosen, chosen.bots)
+    elif tournament:
+        field = Field.of(chosen, [a.name, b.name])
+    with ProgressWatcher() as watcher:
+        found = compare(a, b, field or chosen, watcher, margin=margin, max_games=max_games)
+    if as_json:
+        difference, low, high = found.difference
+        answer = {"verdict": found.verdict, "first": first, "second": second}
+        figures = {"difference": difference, "low": low, "high": high, "margin": found.margin}
+        facts = {"objective": found.objective, "games": found.games, "faults": found.faults}
+        say(json.dumps({**answer, **figures, **facts, "seed": found.seed}))
+    else:
+        verdicts = {
+            "first": f"{first} is better than {second}.",
+            "second": f"{second} is better than {first}.",
+            "equal": f"{first} and {second} are equal, to within {found.margin:g}.",
+            "undecided": "Undecided. More games or a wider --margin would settle it.",
+        }
+        say(verdicts[found.verdict])
+        difference_text = study.with_interval(found.difference, "+")
+        say(f"{MEASURES[found.objective].capitalize()}, first minus second: {difference_text}")
+        say(f"Games: {found.games:,}. Seed: {found.seed}.")
+        for name, faults in zip((first, second), found.faults):
+            if faults:
+                say(f"Faults of {name}: {faults:,}.")
+    if found.interrupted:
+        raise typer.Exit(130)

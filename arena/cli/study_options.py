@@ -1,0 +1,97 @@
+"""The options with which `tune` and `compare` say what is played, and against whom."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.options import GAME_HELP, chosen_game
+from arena.errors import ArenaError, suggestion
+
+if TYPE_CHECKING:
+    from arena.plugins.source import Entry
+    from arena.studies.sequential import Estimate
+    from arena.tournament.model import Tournament
+
+OptionalGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
+TournamentFile = Annotated[
+    str | None,
+    typer.Option(
+        "--tournament", metavar="FILE", help="Take the game, settings and opponents from this file."
+    ),
+]
+Against = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BOT", help='An opponent\'s name or path, or "all". May be repeated.'),
+]
+Seats = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Seats at a table (default: 2).")
+]
+Objective = Annotated[
+    str | None,
+    typer.Option(metavar="rating|score|wins", help="What counts (default: the game's objective)."),
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Decides the deals.")]
+
+
+def chosen_settings(
+    game: str | None,
+    file: str | None,
+    settings: list[str] | None,
+    against: list[str] | None,
+    seats: int | None,
+    objective: str | None,
+    seed: int | None,
+) -> Tournament:
+    """A tournament file's, or a tournament of the `--against` bots."""
+    from arena.documents import keyword
+    from arena.tournament.model import RANK_BY, Tournament
+    from arena.tournament.reading import read_tournament
+
+    if objective is not None and (objective := keyword(objective)) not in RANK_BY:
+        raise ArenaError(f'--objective cannot be "{objective}". {suggestion(objective, RANK_BY)}')
+    if file is not None:
+        given = {"--game": game, "--set": settings, "--against": against, "--seats": seats}
+        if extra := next((flag for flag, value in given.items() if value), None):
+            raise ArenaError(f"--tournament leaves no use for {extra}. Give one or the other.")
+        t = read_tournament(file)
+    elif game is not None:
+        rules = chosen_game(game, settings)
+        seats = seats or min(max(2, rules.min_seats), rules.max_seats)
+        t = Tournament("study", rules, opponents(rules.name, against or []), seats=seats, games=200)
+    else:
+        raise ArenaError("say what to play, with --game GAME or --tournament FILE.")
+    return replace(t, rank_by=objective or t.rank_by, seed=t.seed if seed is None else seed)
+
+
+def opponents(game_name: str, words: list[str]) -> tuple[Entry, ...]:
+    from arena.plugins.finding import Shelf, folded
+
+    shelf = Shelf(game_name)
+    found: dict[str, Entry] = {}
+    for word in words:
+        parts = [word] if (shelf.workspace / word).exists() else filter(str.strip, word.split(","))
+        for part in map(str.strip, parts):
+            names = shelf.all() if folded(part) == "all" else None
+            for entry in [shelf.find_or_read(part)] if names is None else map(shelf.find, names):
+                if (other := found.setdefault(folded(entry.name), entry)) != entry:
+                    raise ArenaError(
+                        f"{other.source.shown} and {entry.source.shown} have the same name. "
+                        "Rename one."
+                    )
+    return tuple(found[name] for name in sorted(found))
+
+
+def chosen_bot(word: str, settings: Tournament) -> Entry:
+    """A name that the tournament has comes with its params."""
+    from arena.plugins.finding import Shelf, folded
+
+    entered = (e for e in settings.bots if settings.file and folded(e.name) == folded(word.strip()))
+    return next(entered, None) or Shelf(settings.game.name).find_or_read(word)
+
+
+def with_interval(estimate: Estimate, sign: str = "") -> str:
+    mean, low, high = (f"{value:{sign}z.4f}" for value in estimate)
+    return f"{mean} (95% interval {low} to {high})"

@@ -1,0 +1,155 @@
+"""Optimising a bot's params by play, and measuring the result on deals that it never saw."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from arena.errors import ArenaError
+from arena.games.catalog import spec_of
+from arena.plugins.source import Entry
+from arena.ratings.evidence import Floats
+from arena.results.totals import Z95
+from arena.running.runner import Watcher
+from arena.running.session import Session
+from arena.schedule.tables import Batch
+from arena.store.files import replacing
+from arena.studies.bench import Bench
+from arena.studies.field import Field, candidate
+from arena.studies.journal import Journal
+from arena.studies.merit import MEASURES, bounds
+from arena.studies.search import Search, declared_params, default_population
+from arena.studies.sequential import Estimate
+
+_HELD_OUT = 10**12
+"""The first deal of the final test. Training counts up from 0."""
+_FEWEST_TEST_DEALS = 30
+
+
+@dataclass(frozen=True)
+class Plan:
+    generations: int
+    population: int | None
+    step: float
+    test_games: int | None
+    out: Path
+    fresh: bool
+
+
+@dataclass(frozen=True)
+class Tuned:
+    params: dict[str, Any]
+    before: Estimate
+    after: Estimate
+    gain: Estimate
+    test_games: int
+    """For each of the two sets of params."""
+
+
+def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
+    """Each candidate plays `field.settings.games` games at each table in each generation."""
+    if plan.out.suffix.lower() not in (".yaml", ".yml") or plan.out.is_dir():
+        raise ArenaError(f"{plan.out}: --out must name a .yaml file.")
+    if not 0 < plan.step <= 0.5:
+        raise ArenaError(f"--step must be above 0 and at most 0.5, not {plan.step:g}.")
+    seed = field.settings.seed or 0
+    with Session(field.settings, seed, notify=watcher.notice) as session:
+        bench = Bench(session, field, watcher)
+        (screening,) = bench.admit([candidate(bot, 0)])
+        if screening.benched:
+            raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.benched}")
+        params = declared_params(bot, screening.declared)
+        plan = replace(plan, population=plan.population or default_population(len(params)))
+        assert plan.population
+        search = Search(params, plan.population, plan.step, seed)
+        # Loading with every param set finds a name in `tunable` that the constructor lacks.
+        bench.admit([_with(bot, search.centre(), 1)])
+        field = bench.field
+        settings = _settings(bot, field, plan, seed)
+        journal = Journal(plan.out.with_suffix(".progress.json"), settings, fresh=plan.fresh)
+        test = _test_ranges(field, plan.test_games or max(5 * field.settings.games, 1000))
+        to_go = max(plan.generations - len(journal.generations), 0)
+        training = to_go * plan.population * len(field.openings) * field.settings.games
+        watcher.planned(training + 2 * sum(map(len, test)))
+        _train(bot, bench, search, journal, plan.generations)
+        tuned = _with(bot, search.centre(), 1)
+        with replacing(plan.out) as draft:
+            text = yaml.safe_dump(dict(tuned.params), sort_keys=False, allow_unicode=True)
+            draft.write_text(text, encoding="utf-8")
+        before, after = _play(bench, [candidate(bot, 0), tuned], test)
+    low, high = bounds(field.settings.game, field.objective)
+    seats = [opening.seats for opening in field.openings]
+    return Tuned(
+        dict(tuned.params),
+        held_out(before, seats, low, high),
+        held_out(after, seats, low, high),
+        held_out([a - b for a, b in zip(after, before)], seats, low - high, high - low),
+        sum(map(len, test)),
+    )
+
+
+def _with(bot: Entry, values: Mapping[str, float], number: int) -> Entry:
+    return candidate(replace(bot, params={**bot.params, **values}), number)
+
+
+def _settings(bot: Entry, field: Field, plan: Plan, seed: int) -> list[object]:
+    t = field.settings
+    tables = [opening.filled_by(candidate(bot, 0)).label for opening in field.openings]
+    bots = [entry.fingerprint for entry in (bot, *field.rivals)]
+    rules = spec_of(t.game), t.game.version, t.limits, t.stop_early, field.objective
+    return [bots, tables, rules, t.games, seed, plan.population, plan.step]
+
+
+def _train(bot: Entry, bench: Bench, search: Search, journal: Journal, generations: int) -> None:
+    field, games = bench.field, bench.field.settings.games
+    if done := min(len(journal.generations), generations):
+        bench.watcher.notice(f"Resuming after generation {done}, from {journal.path}.")
+    for number in range(generations):
+        points = search.ask()
+        if number >= done:
+            # New deals for each generation, so that none is learnt by heart.
+            starts = [number * math.ceil(games / o.seats) * o.seats for o in field.openings]
+            candidates = [_with(bot, search.values(p), n) for n, p in enumerate(points, 1)]
+            played = _play(bench, candidates, [range(start, start + games) for start in starts])
+            merits = [float(np.mean(tables)) for tables in played]
+            journal.add(points, merits)
+            bench.watcher.notice(
+                f"generation {number + 1} of {generations}: {MEASURES[field.objective]} "
+                f"{np.mean(merits):.4f} on average, {max(merits):.4f} at best"
+            )
+        search.tell(*journal.generations[number])
+
+
+def _play(bench: Bench, bots: Sequence[Entry], games: Sequence[range]) -> list[list[Floats]]:
+    """By bot and table, the merit in each game. `games` has a range for each table."""
+    meetings = [
+        Batch(opening.filled_by(bot), numbers.start, numbers.stop)
+        for bot in bots
+        for opening, numbers in zip(bench.field.openings, games)
+    ]
+    played = bench.play(meetings, bench.candidate_merit)
+    return [played[start : start + len(games)] for start in range(0, len(played), len(games))]
+
+
+def _test_ranges(field: Field, games: int) -> list[range]:
+    """Whole deals, and enough of them to show how much they vary."""
+    fewest = max(math.ceil(_FEWEST_TEST_DEALS / len(field.openings)), 2)
+    sizes = [(o.seats, max(math.ceil(games / o.seats), fewest)) for o in field.openings]
+    return [range(_HELD_OUT * seats, (_HELD_OUT + deals) * seats) for seats, deals in sizes]
+
+
+def held_out(tables: Sequence[Floats], seats: Sequence[int], low: float, high: float) -> Estimate:
+    """The mean of the tables' means, with a 95% interval from the spread between their deals."""
+    deals = [games.reshape(-1, size).mean(axis=1) for games, size in zip(tables, seats)]
+    mean = float(np.mean([each.mean() for each in deals]))
+    variance = sum(each.var(ddof=1) / len(each) for each in deals) / len(deals) ** 2
+    # As in Wilson's interval: games that all ended alike do not show that all games will.
+    unseen = Z95 * (high - low) / sum(map(len, tables))
+    reach = Z95 * math.sqrt(variance + unseen**2)
+    return Estimate(mean, max(mean - reach, low), min(mean + reach, high))
