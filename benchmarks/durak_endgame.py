@@ -75,12 +75,18 @@ def main() -> None:
         start = time.process_time()
         verdicts[name] = found = [solve(view, args.nodes, rules, cache) for view in views]
         speeds[name] = sum(verdict.nodes for verdict in found) / (time.process_time() - start)
-    shared = [all(verdict.value is not None for verdict in row) for row in zip(*verdicts.values())]
-    print(f"cache on, solved at the first move, nodes in the {sum(shared)} that all solve, nodes/s")
     for name, found in verdicts.items():
+        both = [
+            (verdict.nodes, canonical.nodes)
+            for verdict, canonical in zip(found, verdicts["canonical positions"])
+            if verdict.value is not None and canonical.value is not None
+        ]
         solved = sum(verdict.value is not None for verdict in found) / len(found)
-        nodes = sum(verdict.nodes for verdict, counts in zip(found, shared) if counts)
-        print(f"{name:20} {solved:6.1%} {nodes:12,} {speeds[name]:10,.0f}")
+        nodes, canonical_nodes = map(sum, zip(*both))
+        print(
+            f"{name}: solves {solved:.1%} at the first move, at {speeds[name]:,.0f} nodes a second,"
+            f" in {nodes:,} nodes where canonical positions need {canonical_nodes:,}"
+        )
 
 
 if __name__ == "__main__":
