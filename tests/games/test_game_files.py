@@ -251,6 +251,7 @@ BROKEN = [
     ("g.yaml", "", "1: the file is empty"),
     ("g.yaml", "tree: 3", "1: no seat ever moves"),
     ("g.yaml", TWO_NODES % "c: 2", '5: the information set "s" has the actions a, c .* line 4'),
+    ("g.yaml", (TWO_NODES % "b: 2").replace(" s,", " S.,", 1), '5: .* almost as "S." on line 4'),
     ("g.yaml", TWO_NODES % "b: ", "5: nothing follows here"),
     ("g.yaml", "tree:\n  seat: 0", "2: this node has seat. A node needs"),
     ("g.yaml", "tree:\n  seat: 2\n  actions: {a: 1}", '2: no seat is called "2"'),

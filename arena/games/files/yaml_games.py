@@ -1,5 +1,6 @@
 """Matrices and trees written in YAML."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
@@ -131,6 +132,7 @@ class _TreeReader:
             self.seats = tuple(map(str, range(count)))
         self.payoffs = _PayoffReader(len(self.seats))
         self.named: dict[tuple[int, str], tuple[tree.InfoSet, Node]] = {}
+        self.spellings: dict[tuple[int, str, frozenset[str]], str] = {}
         self.unnamed: list[tree.InfoSet] = []
 
     def read(self) -> Callable[..., Game]:
@@ -202,6 +204,15 @@ class _TreeReader:
             return self.unnamed[-1]
         node = fields["infoset"]
         name = parts.label(node.text("infoset"))
+        # A slip here would split the set, and quietly let the seat see what it should not.
+        loosely = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;").split())
+        earlier = self.spellings.setdefault((seat, loosely, frozenset(actions)), name)
+        if earlier != name:
+            node.fail(
+                f'the information set "{clip(name, 60)}" is spelt almost as "{clip(earlier, 60)}" '
+                f"on line {_line(self.named[seat, earlier][1])}. Spell them alike if they are one "
+                "set, or else make them differ more."
+            )
         infoset, first = self.named.setdefault(
             (seat, name), (tree.InfoSet(seat, name, actions), node)
         )

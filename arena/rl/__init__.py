@@ -1,0 +1,1 @@
+"""The arena's games as environments for reinforcement learning."""

@@ -1,0 +1,63 @@
+"""The way in to the PettingZoo environment, which can be imported without PettingZoo."""
+
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.games.catalog import load_game
+from arena.games.conformance import require_playable
+from arena.games.interface import Game
+from arena.plugins.finding import Shelf
+from arena.plugins.loading import LoadedBot
+
+BotName = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def rl_env(
+    game: Game | str | os.PathLike[str],
+    seats: int | None = None,
+    *,
+    bots: Mapping[int, BotName] | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A PettingZoo `AECEnv`, with an agent `seat_N` for every seat that `bots` does not fill.
+
+    `bots` maps a seat to a bot's name or path, or to `{"name": ..., "params": {...}}`. Their code
+    runs in this process, with no sandbox.
+    """
+    if find_spec("pettingzoo") is None:
+        raise ArenaError("rl_env needs PettingZoo. Install it with: pip install 'bot-arena[rl]'")
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+    from arena.rl.turns import ArenaEnv
+
+    rules = game if isinstance(game, Game) else load_game(game)
+    seats = rules.min_seats if seats is None else seats
+    rules._require_seats(seats)
+    require_playable(rules, seats)
+    bots = {} if bots is None else bots
+    if not isinstance(bots, Mapping) or not all(seat in range(seats) for seat in bots):
+        raise ArenaError(
+            f"bots must map seats from 0 to {seats - 1} to bots, as in {{0: 'uniform'}}."
+        )
+    if len(bots) == seats:
+        raise ArenaError("bots fill every seat. Leave at least one for an agent.")
+    if render_mode not in (None, *ArenaEnv.metadata["render_modes"]):
+        raise ArenaError(f'render_mode must be "ansi" or None, not {render_mode!r}.')
+    # A bot in a hundred seats is loaded, and prepared, once.
+    distinct = {repr(bot): bot for bot in bots.values()}
+    loaded = {text: _load(bot, rules) for text, bot in distinct.items()}
+    seated = {seat: loaded[repr(bots[seat])] for seat in sorted(bots)}
+    return OrderEnforcingWrapper(ArenaEnv(rules, seats, seated, render_mode))
+
+
+def _load(bot: BotName, game: Game) -> LoadedBot:
+    given: Mapping[str, Any] = bot if isinstance(bot, Mapping) else {"name": bot}
+    if not isinstance(given.get("name"), str | os.PathLike) or given.keys() - {"name", "params"}:
+        raise ArenaError(f'a bot is a name, a path or {{"name": ..., "params": ...}}, not {bot!r}.')
+    source = Shelf(game.name).find_or_read(given["name"]).source
+    if source.is_program:
+        raise ArenaError(f"{source.shown} is a program, and only Python bots can sit in rl_env.")
+    return LoadedBot(source, game, given.get("params") or {})
