@@ -12,7 +12,6 @@ from arena.errors import ArenaError, suggestion
 
 if TYPE_CHECKING:
     from arena.plugins.source import Entry
-    from arena.studies.sequential import Estimate
     from arena.tournament.model import Tournament
 
 OptionalGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
@@ -90,8 +89,3 @@ def chosen_bot(word: str, settings: Tournament) -> Entry:
 
     entered = (e for e in settings.bots if settings.file and folded(e.name) == folded(word.strip()))
     return next(entered, None) or Shelf(settings.game.name).find_or_read(word)
-
-
-def with_interval(estimate: Estimate, sign: str = "") -> str:
-    mean, low, high = (f"{value:{sign}z.4f}" for value in estimate)
-    return f"{mean} (95% interval {low} to {high})"

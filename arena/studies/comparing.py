@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,8 @@ from arena.studies.field import Field, Opening, candidate
 from arena.studies.merit import bounds
 from arena.studies.sequential import Estimate, SequentialTest, Verdict
 from arena.tournament.model import Tournament
+
+_SECONDS_BETWEEN_LINES = 5
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,17 @@ def compare(
         bench = Bench(session, field, watcher)
         playing = bots if field is setting else bots[:1]
         bench.admit(playing)
+        deals, told = _Deals(bench, playing, seed, max_games), time.monotonic()
+
+        def observe(wanted: int) -> Floats:
+            nonlocal told
+            if time.monotonic() - told >= _SECONDS_BETWEEN_LINES:
+                told, so_far = time.monotonic(), test.estimate().text("+")
+                watcher.notice(f"{bench.games:,} games so far: {so_far}")
+            return deals.differences(wanted)
+
         try:
-            watcher.planned(max_games)
-            test.run(_Deals(bench, playing, seed, max_games).differences)
+            test.run(observe)
         except KeyboardInterrupt:
             interrupted = True
     faults = bench.faults[bots[0].name], bench.faults[bots[1].name]

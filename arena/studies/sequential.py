@@ -33,6 +33,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def text(self, sign: str) -> str:
+        """`sign` is as in a format specification."""
+        mean, low, high = (f"{value:{sign}z.4f}" for value in self)
+        return f"{mean} (95% interval {low} to {high})"
+
 
 class SequentialTest:
     """Of differences, first minus second, which lie between `-bound` and `bound`."""

@@ -4,7 +4,7 @@ import typer
 
 from arena.cli import study_options as study
 from arena.cli.options import AsJson, Settings, Trusted, Workers
-from arena.cli.terminal import say
+from arena.cli.terminal import say, warn
 
 
 def command(
@@ -38,7 +38,7 @@ def command(
     """
     import json
 
-    from arena.cli.progress import ProgressWatcher
+    from arena.running.runner import Watcher
     from arena.studies.comparing import compare
     from arena.studies.field import Field
     from arena.studies.merit import MEASURES
@@ -51,8 +51,14 @@ def command(
         field = Field.against(chosen, chosen.bots)
     elif tournament:
         field = Field.of(chosen, [a.name, b.name])
-    with ProgressWatcher() as watcher:
-        found = compare(a, b, field or chosen, watcher, margin=margin, max_games=max_games)
+
+    class Notices(Watcher):
+        """No bar: how many games it will take is not known."""
+
+        def notice(self, text: str) -> None:
+            warn(text)
+
+    found = compare(a, b, field or chosen, Notices(), margin=margin, max_games=max_games)
     if as_json:
         difference, low, high = found.difference
         answer = {"verdict": found.verdict, "first": first, "second": second}
@@ -67,7 +73,7 @@ def command(
             "undecided": "Undecided. More games or a wider --margin would settle it.",
         }
         say(verdicts[found.verdict])
-        difference_text = study.with_interval(found.difference, "+")
+        difference_text = found.difference.text("+")
         say(f"{MEASURES[found.objective].capitalize()}, first minus second: {difference_text}")
         say(f"Games: {found.games:,}. Seed: {found.seed}.")
         for name, faults in zip((first, second), found.faults):

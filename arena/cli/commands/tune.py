@@ -82,7 +82,7 @@ def command(
         return
     say(f"{entry.name}'s {MEASURES[field.objective]} in {tuned.test_games:,} new games:")
     for name, estimate in results.items():
-        say(f"  {name:<7}{study.with_interval(estimate, '+' if name == 'gain' else ' ')}")
+        say(f"  {name:<7}{estimate.text('+' if name == 'gain' else ' ')}")
     if tuned.gain.low <= 0:
         say("These games do not show the new params to be better. More --games may help.")
     say(f"Wrote {out}: " + ", ".join(f"{key} {value}" for key, value in tuned.params.items()))
