@@ -17,6 +17,10 @@ import sys
 from typing import Any, BinaryIO, NoReturn
 
 from arena.isolation import sandbox
+from arena.referee.answers import as_answer
+from arena.referee.host import Host
+from arena.referee.output import LabellingStream
+from arena.referee.players import PlayerLost
 
 MARSHAL, PICKLE = b"m", b"p"
 REPLY_BYTES_PER_TICKET = 256
@@ -76,11 +80,6 @@ def _become(command: list[str], request_fd: int, reply_fd: int) -> NoReturn:
 
 
 def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
-    from arena.referee.answers import as_answer
-    from arena.referee.host import Host
-    from arena.referee.output import LabellingStream
-    from arena.referee.players import PlayerLost
-
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
     os._exit = _exit_with_a_trace

@@ -134,6 +134,11 @@ class ProgramPlayer(IsolatedPlayer):
         )
         return list(map(process.parse, replies))
 
+    def begin(self, seed: int) -> None:
+        if self.running and self._ids:
+            self.stop()  # the protocol has no way to call a game off
+        super().begin(seed)
+
     def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
         for ticket, seat, seed in zip(tickets, seats, seeds):

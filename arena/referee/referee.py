@@ -84,8 +84,8 @@ class Referee:
             self.divisible &= not player.end()
 
     def _dismiss(self) -> None:
-        """Games start again, so no process may remember their deals or their instances."""
-        for player in self.players:
+        """Games start again, so no process may remember their deals."""
+        for player in self.players if self.game.chance else ():
             player.stop()
         self._hired.clear()
 

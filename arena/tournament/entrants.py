@@ -59,7 +59,7 @@ class Entrants:
         return [str(path.resolve()) for path in self.shelf.paths(entry.name)]
 
     def named(self, node: Node) -> Entry:
-        """A bot already entered, perhaps under an alias; or else one from the shelf, now entered."""
+        """A bot already entered, perhaps under an alias; or else a new one from the shelf."""
         name = without_suffix(node.text("a bot"))
         if entry := self.entries.get(folded(name)):
             return entry

@@ -71,10 +71,9 @@ class ClusterCrew:
         self._threads, self._counted = 0, 0.0
         self._staffed = time.monotonic()
         self._killed = distributed.KilledWorker
+        connect: Any = distributed.Client
         try:
-            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise ArenaError(
                 f"no Dask scheduler answers at {address} ({error}). Start one with "

@@ -114,8 +114,8 @@ def receive(data: bytes) -> bytes:
     parcel: Parcel = pickle.loads(data)
     for key, outpost in list(_outposts.items()):
         over = key[0] == parcel.run and parcel.job is None
-        if (over or outpost.process.poll() is not None) and _outposts.pop(key, None):
-            outpost.end()
+        if over or outpost.process.poll() is not None:
+            _outposts.pop(key, outpost).end()
     if parcel.job is None or parcel.setup is None:
         return pickle.dumps(Answer())
     key = parcel.run, threading.get_ident()

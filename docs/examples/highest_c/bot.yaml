@@ -1,0 +1,2 @@
+# Build it first: cc -O2 -o bot bot.c
+command: ./bot

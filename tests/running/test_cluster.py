@@ -1,0 +1,117 @@
+"""A real scheduler and two workers on the loopback interface, each in an empty folder."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from workspaces import all_ended, bot_text, until
+
+import arena
+
+pytest.importorskip("distributed")
+
+DASK = [sys.executable, "-P", "-m", "dask"]
+LOCAL = [
+    "--host",
+    "127.0.0.1",
+    "--protocol",
+    "tcp://",
+    "--no-dashboard",
+    "--dashboard-address",
+    "127.0.0.1:0",
+]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    started = []
+
+    def start(*arguments):
+        folder = tmp_path_factory.mktemp("machine")
+        environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        started.append(
+            psutil.Popen([*DASK, *arguments, *LOCAL], cwd=folder, env=environment, **quiet)
+        )
+        return folder
+
+    try:
+        file = (
+            start("scheduler", "--port", "0", "--scheduler-file", "address.json") / "address.json"
+        )
+        until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        for _ in range(2):
+            start("worker", address, "--nthreads", "1", "--no-nanny")
+        from distributed import Client
+
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_a_local_runs_csvs_even_when_a_worker_is_killed(space, cluster):
+    address, workers = cluster
+    slow = "time.sleep(0.0005); return self.rng.choice(view.hand)"
+    for number in range(3):
+        space.bot(f"b{number}", slow, "import time; print('hello')")
+    space.bot("forker", "os.fork()", "import os")
+    space.write("bots/war/big/bot.py", bot_text(top="open(__file__[:-6] + 'data', 'rb').read()"))
+    space.write("bots/war/big/data", os.urandom(100_000))
+    cup = space.tournament(game={"name": "war", "max_rounds": 10}, games=20)
+    assert set(arena.run(cup).faults["detail"].str[:37]) == {
+        "bots/war/forker.py:5: PermissionError"
+    }
+    local = space.csvs()
+
+    space.write("leaderboard/cup/run.log", "")
+    run = space.start("run", cup, "--fresh", "--cluster", address)
+    until(lambda: "INFO played" in space.log())
+    family = [child for worker in workers for child in worker.children(recursive=True)]
+    workers[0].kill()
+    printed, _ = run.communicate()
+    assert run.returncode == 0, printed
+    assert space.csvs() == local
+    assert "[load] hello" in (space.root / "leaderboard/cup/logs/b0.log").read_text()
+    assert family
+    until(lambda: all_ended(family))
+
+
+def test_a_game_file_travels_with_the_work(space, cluster):
+    from workspaces import ROOT
+
+    space.write("mine.py", (ROOT / "tournaments/games/tic_tac_toe.py").read_text())
+    cup = space.tournament(
+        game="../mine.py", bots=["uniform", {"name": "uniform", "as": "b"}], games=9
+    )
+    far = arena.run(cup, cluster=cluster[0]).pairs
+    assert far.equals(arena.run(cup, fresh=True).pairs)
+
+
+def test_a_worker_with_another_version_is_named(space, cluster, monkeypatch):
+    monkeypatch.setattr("arena.workers.cluster.__version__", "0.1")
+    with pytest.raises(
+        arena.ArenaError, match=f"has Arena {arena.__version__}, and this is Arena 0.1"
+    ):
+        arena.run(space.tournament(bots=["dummie", "lowest"]), cluster=cluster[0])
+
+
+def test_an_unreachable_scheduler_and_a_missing_extra_are_explained(space, monkeypatch):
+    monkeypatch.setattr("arena.workers.cluster.CONNECT_SECONDS", 0.3)
+    cup = space.tournament(bots=["dummie", "lowest"])
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(arena.ArenaError, match="no Dask scheduler answers"):
+            arena.run(cup, cluster=address)
+        monkeypatch.setitem(sys.modules, "distributed", None)
+        with pytest.raises(arena.ArenaError, match="cluster extra"):
+            arena.run(cup, cluster=address)

@@ -1,0 +1,125 @@
+"""A workspace for a test, and ways to use it as a user would."""
+
+import contextlib
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import yaml
+
+import arena
+from arena.plugins.snapshots import snapshot
+from arena.schedule.formats import rounds
+from arena.tournament.reading import read_tournament
+from arena.workers.jobs import Play, Screen, Setup
+from arena.workers.worker import Worker
+
+ROOT = Path(__file__).resolve().parents[1]
+ARENA = [sys.executable, "-P", "-m", "arena"]
+CSVS = ["{}.csv", "{}/tables.csv", "{}/pairs.csv", "{}/faults.csv"]
+
+
+def bot_text(act="return view.legal_actions[0]", top="", more=""):
+    """A bot's file. With one line in `top`, or none, the body of `act` starts on line 5."""
+    body = textwrap.indent(textwrap.dedent(act).strip(), " " * 8)
+    extra = textwrap.indent(textwrap.dedent(more).strip(), " " * 4)
+    top = textwrap.dedent(top).strip()
+    head = f"from arena import Bot\n{top}\nclass Mine(Bot):\n    def act(self, view):"
+    return f"{head}\n{body}\n{extra}\n"
+
+
+class Workspace:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def bot(self, name, *arguments, game="war", **keywords):
+        return self.write(f"bots/{game}/{name}.py", bot_text(*arguments, **keywords))
+
+    def tournament(self, name="cup", **keys):
+        self.write(f"tournaments/{name}.yaml", yaml.safe_dump({"game": "war", "seed": 1, **keys}))
+        return f"tournaments/{name}.yaml"
+
+    def run(self, name="cup", fresh=False, **keys):
+        return arena.run(
+            {"name": name, "game": "war", "seed": 1, "workers": 1, **keys}, fresh=fresh
+        )
+
+    def cli(self, *arguments, code=0, **keywords):
+        done = subprocess.run(
+            [*ARENA, *map(str, arguments)],
+            cwd=self.root,
+            capture_output=True,
+            text=True,
+            **keywords,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [*ARENA, *arguments],
+            cwd=self.root,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def csvs(self, name="cup"):
+        return [(self.root / "leaderboard" / file.format(name)).read_bytes() for file in CSVS]
+
+    def log(self, name="cup"):
+        path = self.root / "leaderboard" / name / "run.log"
+        return path.read_text() if path.exists() else ""
+
+    @contextlib.contextmanager
+    def worker(self, **keys):
+        """A worker inside the test's own process, which is far quicker than a whole run."""
+        t = read_tournament({"name": "cup", "game": "war", "seed": 1, **keys})
+        folder = self.root / ".work"
+        folder.mkdir(exist_ok=True)
+        for entry in t.bots:
+            snapshot(entry, folder)
+        worker = Worker(Setup(t.game._spec, t.seed, t.limits, t.trusted, t.stop_early), folder)
+        try:
+            yield worker, t
+        finally:
+            worker.close()
+
+    def batch(self, **keys):
+        """The records and the worker's report for a tournament's first table."""
+        with self.worker(**keys) as (worker, t):
+            report = worker.do(Play(next(rounds(t, t.seed, ()))[0], {}, (), keep_moves=True))
+        return report.packed.unpack(), report
+
+    def screening(self, name, **keys):
+        with self.worker(bots=[name, "uniform"], **keys) as (worker, t):
+            return worker.do(Screen(t.bots[0], 2)).screening
+
+
+def until(condition, patience=120):
+    """Wait for something that must happen. The patience only keeps a failure from hanging."""
+    deadline = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+def all_ended(processes):
+    def ended(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(ended, processes))
