@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.terminal import say, warn
+from arena.errors import ArenaError
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")],
+    game_id: Annotated[
+        str, typer.Argument(metavar="GAME_ID", help="As in faults.csv or arena export.")
+    ],
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]",
+            help="Where --html writes (default: leaderboard/NAME/replays/GAME_ID.html).",
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", help="Show only what this seat saw. From 0.")
+    ] = None,
+    html: Annotated[bool, typer.Option("--html", help="Write the game as a web page.")] = False,
+    debug: Annotated[
+        str | None,
+        typer.Option(
+            metavar="BOT",
+            help="Give the game's views to this bot as it is now, in this process, with no "
+            "sandbox or clock, so that print and breakpoint() work.",
+        ),
+    ] = None,
+) -> None:
+    """Step through one game of a tournament.
+
+    A game whose moves were not kept is played again from its seed. Into a pipe or a file, every
+    step is printed at once.
+    """
+    if file and not html:
+        raise ArenaError(f'"{file}" is one argument too many. To write a page there, add --html.')
+    if html and (debug is not None or seat is not None):
+        raise ArenaError("--html takes neither --debug nor --seat. The page has every seat's view.")
+
+    from arena.replays.fetching import fetch
+
+    replay = fetch(name, game_id)
+    played = replay.played
+    played.require_seat(seat)
+    for note in replay.notes:
+        warn(note)
+    if html:
+        from arena.report.writing import write_replay
+
+        say(f"Replay: {write_replay(replay, file)}")
+    elif debug is not None:
+        from arena.plugins.debugging import BotFailed
+        from arena.replays import debugging
+
+        try:
+            debugging.debug(replay, debug, seat, say)
+        except BotFailed:
+            raise typer.Exit(1) from None
+    else:
+        from arena.replays.narration import pages, seating
+        from arena.replays.paging import step_through
+
+        say(f"{replay.game.name}, game {played.id}. {seating(played.names)}")
+        if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+            step_through(pages(replay.game, played, seat), input, say)
+        else:
+            for page in pages(replay.game, played, seat):
+                say(f"\n{page}")

@@ -1,0 +1,75 @@
+"""A stored game's views, given to a bot as it is now, in this process."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.errors import ArenaError, suggestion
+from arena.plugins.debugging import DebuggedBot
+from arena.plugins.finding import folded, legal_name
+from arena.plugins.source import Entry
+from arena.replays.fetching import Replay, entry_now, seed_of
+from arena.replays.scenes import scenery_for
+from arena.replays.steps import Cursor
+from arena.schedule.deals import Deals
+from arena.schedule.tables import Table
+from arena.text import counted
+
+_MOST_TOLD = 10
+
+
+def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[str], None]) -> None:
+    """The game keeps to its record whatever the bot answers. Raises `BotFailed`."""
+    game, played = replay.game, replay.played
+    name = _name_at_table(replay, wanted)
+    seats = [seat for seat, held in enumerate(played.names) if held == name]
+    if only_seat is not None and only_seat not in seats:
+        raise ArenaError(f"{name} did not hold seat {only_seat}; {played.names[only_seat]} did.")
+    entry, changed = entry_now(replay.about, name)
+    if changed:
+        tell(f"{entry.source.shown} has changed since the run.")
+    # Deals depend on the table's names alone, so the other bots need not exist any more.
+    entries = tuple(Entry(each, entry.source) for each in played.table.names)
+    deals = Deals(seed_of(replay), Table(entries, played.table.copies))
+    bots = {
+        seat: DebuggedBot(entry, game, deals.seat_rng(played.number, seat))
+        for seat in (seats if only_seat is None else [only_seat])
+    }
+    cursor = Cursor(game, len(played.names), played.moves)
+    shows_chance = scenery_for(game, len(played.names)).shows_chance
+    number = asked = different = 0
+
+    def ask(seat: int) -> Any:
+        nonlocal asked
+        asked += 1
+        return bots[seat].act(cursor.state.view(seat))
+
+    for step in cursor:
+        number += bool(step.movers or shows_chance)
+        for seat, recorded in zip(*step):
+            if seat in bots and (action := ask(seat)) != recorded:
+                different += 1
+                if different <= _MOST_TOLD:
+                    tell(
+                        f"Step {number}, seat {seat}: now plays {action}; the game had {recorded}."
+                    )
+    faulted = {fault.seat for fault in played.faults}
+    # A forfeited game's record stops just before the step that went wrong.
+    for seat in cursor.state.movers() if played.outcome.reason == "forfeit" else ():
+        if seat in bots and seat in faulted:
+            tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
+    for seat in sorted(bots.keys() - faulted):
+        bots[seat].finish(played.outcome)
+    tell(f"{name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
+    for fault in played.faults:
+        if fault.seat in bots:
+            tell(f"Its fault did not recur here, with no limits ({fault.kind}): {fault.detail}")
+
+
+def _name_at_table(replay: Replay, wanted: str) -> str:
+    """By its name, or by the path of its file."""
+    names = replay.played.table.names
+    key = folded(legal_name(wanted.rstrip("/").rpartition("/")[2]))
+    for name in names:
+        if folded(name) == key:
+            return name
+    raise ArenaError(f'no bot named "{wanted}" played in this game. {suggestion(wanted, names)}')

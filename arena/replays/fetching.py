@@ -1,0 +1,99 @@
+"""Any stored game with its moves: those that were kept, or else by playing it again."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.games.interface import Game
+from arena.plugins.finding import is_bot, shipped
+from arena.plugins.source import BotSource, Entry
+from arena.replays.narration import verdict
+from arena.replays.played import Played, rules_of
+from arena.schedule.tables import Batch, Table
+from arena.store.database import Store
+from arena.store.description import Description
+from arena.store.files import results_folder
+from arena.tournament.model import Limits, Tournament
+
+
+@dataclass(frozen=True)
+class Replay:
+    about: Description
+    folder: Path
+    game: Game
+    played: Played
+    notes: list[str]
+    """Reasons to doubt that this is the very game that the tournament counted."""
+
+
+def fetch(name: str, game_id: str) -> Replay:
+    with Store(results_folder(name)) as store:
+        about = store.description()
+        table, records, number = store.find_game(game_id)
+        stored = Played.of(table, records, number, records.moves.get(number, ()))
+        replay = Replay(about, store.folder, rules_of(about), stored, [])
+    return replay if number in records.moves else _played_again(replay)
+
+
+def seed_of(replay: Replay) -> int:
+    if replay.about.seed is not None:
+        return replay.about.seed
+    with Store(replay.folder) as store:
+        return store.secret_seed()
+
+
+def entry_now(about: Description, name: str) -> tuple[Entry, bool]:
+    """A bot of the run as it is today, and whether it has changed since."""
+    note = next(note for note in about.bots if note.name == name)
+    own, packaged = Path(note.shown), shipped("bots").parent / note.shown
+    if not is_bot(own) and not is_bot(packaged):
+        raise ArenaError(f"{note.shown} is gone, and this game needs {name} to play. Put it back.")
+    source = BotSource.read(own if is_bot(own) else packaged, note.shown)
+    return Entry(name, source, note.params), source.digest != note.digest
+
+
+def _played_again(replay: Replay) -> Replay:
+    from arena.running.session import Session
+
+    about, stored = replay.about, replay.played
+    found = [entry_now(about, name) for name in stored.table.names]
+    table = Table(tuple(entry for entry, _ in found), stored.table.copies)
+    tournament = Tournament(
+        about.name,
+        replay.game,
+        table.bots,
+        limits=Limits(**about.limits),
+        trusted=about.trusted,
+        stop_early=about.stop_early,
+        workers=1,
+    )
+    notes: list[str] = []
+    with Session(tournament, seed_of(replay), notify=notes.append) as session:
+        session.benched, session.without_finish = about.benched, set(about.without_finish)
+        batch = Batch(table, stored.number, stored.number + 1)
+        ((_, packed),) = session.play([batch], keep_moves=True)
+    records = packed.unpack()
+    again = Played.of(stored.table, records, stored.number, records.moves[stored.number])
+    notes += [
+        f"{entry.source.shown} has changed since the run, and plays here as it is now."
+        for entry, changed in found
+        if changed
+    ]
+    faults = [[fault[:3] for fault in played.faults] for played in (stored, again)]
+    if again.outcome != stored.outcome or faults[0] != faults[1]:
+        notes.append(_difference(stored, any(changed for _, changed in found)))
+    return replace(replay, played=again, notes=notes)
+
+
+def _difference(stored: Played, edited: bool) -> str:
+    sentences = [
+        "Played again from its seed, this game's result differs from the stored one.",
+        f"Stored: {verdict(stored.outcome, stored.names)}",
+        *(f"Seat {f.seat} faulted ({f.kind}): {f.detail}." for f in stored.faults[:3]),
+    ]
+    if not edited:
+        sentences.append(
+            "A game repeats only if its bots draw on self.rng alone, keep nothing between games "
+            "and stay well inside the limits."
+        )
+    return " ".join(sentences)

@@ -1,0 +1,95 @@
+"""Which games a report embeds: faults first, then games of the best bots, within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from arena.replays.film import Film, film
+from arena.replays.played import Played, rules_of
+from arena.schedule.tables import table_hash
+from arena.store.database import Store, StoredTable
+from arena.store.records import KEPT_PER_TABLE
+
+if TYPE_CHECKING:
+    from arena.results.standings import Results
+
+MOST_FILMS = 20
+MOST_BYTES = 2_000_000
+_MOST_FAULTED = 12
+_MOST_TEXT = 4_000_000
+_WORK = 10_000
+"""Roughly the views to be made for all the films: about a tenth of a second."""
+_WORK_FOR_ONE = 100_000
+"""What one film may take, where there would otherwise be none."""
+_MOST_MISSES = 10
+
+
+def chosen_films(store: Store, results: Results) -> list[Film]:
+    game = rules_of(results._details.description)
+    films: list[Film] = []
+    too_long: list[tuple[int, Played]] = []
+    work_left, text_left, bytes_left = _WORK, _MOST_TEXT, MOST_BYTES
+
+    def add(played: Played) -> bool:
+        nonlocal text_left, bytes_left
+        made = film(game, played, room=text_left)
+        text_left -= made.text_size
+        if fits := len(made.data) <= bytes_left and not (made.left_out and films):
+            bytes_left -= len(made.data)
+            films.append(made)
+        return fits
+
+    misses = 0
+    for played in _candidates(store, results):
+        work = len(played.moves) * (1 if game.simultaneous else len(played.names))
+        if work > work_left:
+            too_long.append((work, played))
+        if work <= work_left and add(played):
+            work_left -= work
+        else:
+            misses += not played.faults
+        if len(films) == MOST_FILMS or misses == _MOST_MISSES or text_left <= 0:
+            break
+    if too_long and not films:
+        work, played = min(too_long, key=lambda pair: pair[0])
+        if work <= _WORK_FOR_ONE:
+            add(played)
+    return films
+
+
+def _candidates(store: Store, results: Results) -> Iterator[Played]:
+    tables = store.tables()
+    kept: dict[StoredTable, dict[int, list[Any]]] = {}
+
+    def found(table: StoredTable, number: int) -> Iterator[Played]:
+        if table not in kept:
+            kept[table] = store.kept_moves(table)
+        # Taken out, so that no game comes twice.
+        if (moves := kept[table].pop(number, None)) is not None:
+            records = next(batch for batch in store.records(table) if number < batch.stop)
+            yield Played.of(table, records, number, moves)
+
+    faults = results.faults[results.faults["game_id"] != ""].drop_duplicates(["bot", "kind"])
+    if len(faults):
+        by_hash = {table_hash(table.label): table for table in tables}
+        ids = [game_id.split("-") for game_id in faults["game_id"]]
+        faulted = (played for key, number in ids for played in found(by_hash[key], int(number)))
+        yield from islice(faulted, _MOST_FAULTED)
+    best = _by_interest(tables, list(results.leaderboard["bot"]))[: MOST_FILMS + _MOST_MISSES]
+    for number in range(KEPT_PER_TABLE):
+        for table in best:
+            yield from found(table, number)
+
+
+def _by_interest(tables: list[StoredTable], ranking: list[str]) -> list[StoredTable]:
+    """The best bots' tables first, but each bot once before any comes again."""
+    rank = {name: index for index, name in enumerate(ranking)}
+    tables = sorted(tables, key=lambda t: (t.seats, max(rank[name] for name in t.names)))
+    seen: set[str] = set()
+    first, later = [], []
+    for table in tables:
+        (later if seen.issuperset(table.names) else first).append(table)
+        seen.update(table.names)
+    return first + later

@@ -1,0 +1,47 @@
+"""Following a game's moves through its rules."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from arena.errors import ArenaError
+from arena.games.interface import Game
+
+
+class Step(NamedTuple):
+    """An action for each mover; or, with no movers, one action of chance."""
+
+    movers: tuple[int, ...]
+    actions: Sequence[Any]
+
+
+class Cursor:
+    """Iterating yields each step while `state` is still the position that it was chosen in.
+
+    `moves` may grow, and iterating again then goes on from where the last pass ended.
+    """
+
+    def __init__(self, game: Game, seats: int, moves: Sequence[Any]) -> None:
+        self.game = game
+        self.state = game.start(seats)
+        self._moves = moves
+        self._made = 0
+
+    def __iter__(self) -> Iterator[Step]:
+        state = self.state
+        while self._made < len(self._moves):
+            movers = state.movers()
+            actions = list(self._moves[self._made : self._made + (len(movers) or 1)])
+            yield Step(movers, actions)
+            if movers:
+                legal = len(actions) == len(movers) and state._apply_if_legal(actions)
+            else:
+                # The game's own object, where the store kept only its plain value.
+                drawn = [action for action, _ in state.chances() if action == actions[0]]
+                if legal := bool(drawn):
+                    state.apply(drawn[0])
+            if not legal:
+                raise ArenaError(
+                    f"move {self._made + 1} of this game does not fit the rules of "
+                    f"{self.game.name} as they are now. Run the tournament again with --fresh."
+                )
+            self._made += len(actions)

@@ -1,0 +1,1 @@
+"""The page that every run leaves beside its CSVs."""

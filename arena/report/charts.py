@@ -1,0 +1,105 @@
+"""What a chart holds, and where that falls on the page, in percent of its frame."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+COLOURS = ("#2a6fdb", "#e07b00", "#159a6b", "#cc4e8f", "#7c5cd6", "#1fa2b8", "#a8862a", "#7a8494")
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A value of NaN leaves a gap. `low` and `high`, if given, bound a band."""
+
+    label: str
+    xs: Sequence[float]
+    ys: Sequence[float]
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x_label: str
+    curves: Sequence[Curve]
+    percent: bool = False
+
+
+class Axis:
+    """A range of values, widened to round ticks."""
+
+    def __init__(self, values: Iterable[float], percent: bool = False, whole: bool = False) -> None:
+        finite = [value for value in values if math.isfinite(value)] or [0.0]
+        low, high = min(finite), max(finite)
+        high = high if high - low > 1e-9 * abs(high) else low + max(1, abs(low))
+        rough = max((high - low) / 5, float(whole))
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+        self._low, self._span = first * step, (last - first) * step
+        marks = [index * step for index in range(first, last + 1)]
+        self.ticks = [
+            (self.at(mark), f"{mark * 100:.6g}%" if percent else f"{mark:z,.10g}") for mark in marks
+        ]
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self._low) / self._span, 2)
+
+
+class Trace(NamedTuple):
+    """A curve as SVG paths in a frame of 100 by 100."""
+
+    label: str
+    colour: str
+    line: str
+    band: str
+    dots: str
+
+
+class Plot:
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
+        self.x = Axis((x for curve in chart.curves for x in curve.xs), whole=True)
+        heights = [y for curve in chart.curves for y in (*curve.ys, *curve.high)]
+        self.y = Axis([0, *heights], chart.percent)
+        self.traces = [self._trace(curve, colour) for curve, colour in zip(chart.curves, COLOURS)]
+
+    def _runs(self, xs: Sequence[float], ys: Sequence[float]) -> list[list[str]]:
+        runs = groupby(zip(xs, ys), lambda point: math.isfinite(point[1]))
+        return [
+            [f"{self.x.at(x):g},{100 - self.y.at(y):.4g}" for x, y in run]
+            for finite, run in runs
+            if finite
+        ]
+
+    def _trace(self, curve: Curve, colour: str) -> Trace:
+        runs = self._runs(curve.xs, curve.ys)
+        edge = self._runs(curve.xs, curve.low) + self._runs(curve.xs[::-1], curve.high[::-1])
+        dotted = [point for run in runs if len(run) == 1 or len(curve.xs) <= 25 for point in run]
+        return Trace(
+            curve.label,
+            colour,
+            "".join("M" + " ".join(run) for run in runs),
+            "M" + " ".join(point for run in edge for point in run) + "Z" if edge else "",
+            "".join(f"M{point}h0" for point in dotted),
+        )
+
+
+class Interval(NamedTuple):
+    label: str
+    value: float
+    low: float
+    high: float
+    text: str
+
+
+class Intervals:
+    """Labelled values with error bars, a row for each."""
+
+    def __init__(self, rows: Sequence[Interval], percent: bool = False) -> None:
+        self.rows = rows
+        ends = [end for row in rows for end in (row.low, row.high)]
+        self.axis = Axis([0, *ends] if percent else ends, percent)

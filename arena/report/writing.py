@@ -1,0 +1,143 @@
+"""From the store to index.html: one file, with its style, scripts and replays inside."""
+
+from __future__ import annotations
+
+import logging
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from arena.errors import ArenaError
+from arena.replays.film import Film, film
+from arena.replays.selection import chosen_films
+from arena.report import sections
+from arena.report.certainty import merits_of
+from arena.report.charts import Plot
+from arena.report.head_to_head import MOST_MAPPED, HeadToHead
+from arena.report.sweeps import MEASURES, sweep_charts
+from arena.schedule.meetings import match_points
+from arena.store.database import Store
+from arena.store.files import replacing
+from arena.text import counted, printable
+
+if TYPE_CHECKING:
+    from arena.replays.fetching import Replay
+    from arena.results.standings import Results
+
+PAGE_NAME = "index.html"
+_PARTS = Path(__file__).with_name("page")
+
+log = logging.getLogger("arena")
+
+
+def write_report(store: Store, results: Results) -> list[str]:
+    """Returns what had to be left out of the page, and why."""
+    details, folder = results._details, store.folder
+    about = details.description
+    problems: list[str] = []
+    films: list[Film] = []
+    with _optional("replays", problems):
+        films = chosen_films(store, results)
+
+    sweep = sweep_charts(results.tables) if about.format == "lineup" else {}
+    for measure in MEASURES:
+        (folder / f"{measure}.png").unlink(missing_ok=True)
+    with _optional("PNG plots", problems):
+        for measure, chart in sweep.items():
+            from arena.report.png import write_png
+
+            write_png(chart, folder / f"{measure}.png")
+
+    merits = merits_of(store, results)
+    rated = results.leaderboard[: len(merits.names)]
+    decimals = 0 if about.ratings == "elo" else 2
+    groups = sections.close_groups(merits)
+    scores = None
+    if merits.measure == "score":
+        errors = np.sqrt(merits.covariance.diagonal())
+        scores = sections.with_errors(merits.names, merits.values, errors, 3)
+    _write(
+        "report.html",
+        folder / PAGE_NAME,
+        about=about,
+        games=details.games,
+        tables=results.tables["table"].nunique(),
+        standings=list(results.leaderboard.itertuples()),
+        decimals=decimals,
+        measure=merits.measure,
+        close_groups=groups,
+        close_to_next=dict(pair for group in groups for pair in pairwise(group)),
+        skills=sections.with_errors(merits.names, rated["mu"], rated["sigma"], decimals),
+        scores=scores,
+        duels=HeadToHead(results, merits),
+        most_mapped=MOST_MAPPED,
+        sweep={measure: Plot(chart) for measure, chart in sweep.items()},
+        images={measure for measure in sweep if (folder / f"{measure}.png").exists()},
+        seat_charts=list(sections.seat_charts(details.seat_wins)),
+        sizes=details.seat_wins["seats"].nunique(),
+        rounds=sections.rounds_of(about),
+        match_points=match_points(about.matches),
+        faults=sections.fault_lists(results.faults),
+        fault_count=len(results.faults),
+        films=films,
+        problems=problems,
+        command=sections.run_command(about),
+    )
+    return problems
+
+
+def write_replay(replay: Replay, path: Path | None) -> Path:
+    """A page of one game. A folder for `path` gets a file named for the game."""
+    if path is None:
+        (path := replay.folder / "replays").mkdir(exist_ok=True)
+    if path.is_dir():
+        path /= f"{replay.played.id}.html"
+    elif path.suffix.lower() not in (".html", ".htm"):
+        raise ArenaError(f"{path}: a page's name must end in .html.")
+    made = film(replay.game, replay.played, replay.notes)
+    _write("replay.html", path, about=replay.about, films=[made])
+    return path
+
+
+@contextmanager
+def _optional(part: str, problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.exception("the report's %s failed", part)
+        problems.append(f"The report has no {part}: {type(error).__name__}. See run.log.")
+
+
+def _write(template: str, path: Path, **values: Any) -> None:
+    page = _environment().get_template(template).render(values)
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_PARTS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.globals["inlined"] = lambda name: Markup((_PARTS / name).read_text("utf-8"))
+    environment.filters |= {
+        "counted": counted,
+        "shown": format,
+        "quoted": shlex.quote,
+        "settings": sections.as_settings,
+    }
+    return environment
