@@ -5,10 +5,9 @@ effort a large game gets. Loops, hidden information and the sum of the scores ar
 """
 
 import math
-import random
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from itertools import islice
+from random import Random
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
@@ -16,7 +15,8 @@ from arena.games.blame import game_file_error
 from arena.games.conformance import require_playable
 from arena.games.interface import Game, State, View
 from arena.solvers.graph import BLIND, CHANCE, END, TOGETHER, Graph, view_text
-from arena.solvers.numbers import brief, normalised, recovered
+from arena.solvers.numbers import brief, is_exact, normalised, recovered
+from arena.solvers.sizing import dwarfs
 from arena.text import clip
 
 FIRST_LOOK = 20_000
@@ -28,6 +28,7 @@ _ADVICE = "See what `arena check` says of the game."
 
 class TooLargeError(ArenaError):
     def __init__(self, game: Game, reason: str) -> None:
+        self.reason = reason
         advice = f" Its options ({', '.join(game.options)}) may make it smaller."
         super().__init__(
             f"{game.name} is too large to solve: {reason}.{advice * bool(game.options)}"
@@ -56,18 +57,17 @@ def _explore(game: Game, every_view: bool) -> Graph:
     careful = _Walk(game, by_views=True)
     try:
         return careful.run(FIRST_LOOK)
-    except TooLargeError:
-        pass
-    if not game.constant_sum:
-        raise ArenaError(
-            f"{game.name} is not declared constant-sum, and is too large to find out: it has over "
-            f"{FIRST_LOOK:,} states. The solvers need scores that always add up to the same."
-        )
+    except TooLargeError as error:
+        if not game.constant_sum:
+            raise ArenaError(
+                f"{game.name} is not declared constant-sum, and is too large to find out: "
+                f"{error.reason}. The solvers need scores that always add up to the same."
+            ) from None
     views_vary = len(careful.futures) < careful.states
     needs_views = views_vary and (every_view or not _can_sample(careful.graph.views[0]))
     by_views = game.hidden or needs_views
     limit = MAX_STATES_WITH_VIEWS if by_views else MAX_STATES
-    if _fewest_states(game) > 10 * limit:
+    if dwarfs(game, limit):
         raise TooLargeError(game, f"random play shows far more than the limit of {limit:,} states")
     del careful
     walk = _Walk(game, by_views)
@@ -149,6 +149,8 @@ class _Walk:
         elif chances := state.chances():
             kind, (label, actions) = CHANCE, self._lottery(chances)
         elif outcome := state.outcome():
+            if len(outcome.scores) != 2 or not all(map(math.isfinite, outcome.scores)):
+                raise self._broken("a score is missing, or is not a finite number")
             self.ends.append(outcome.scores)
             return END, len(self.ends) - 1
         else:
@@ -218,7 +220,7 @@ class _Walk:
         for scores in self.ends:
             if (added := sum(scores)) == total:
                 continue
-            rounded = isinstance(added - total, float) and math.isfinite(added - total)
+            rounded = not is_exact([added - total])
             if not rounded or abs(added - total) > 1e-9 * graph.scale:
                 one, other = [" and ".join(map(brief, end)) for end in (opening, recovered(scores))]
                 raise ArenaError(
@@ -233,29 +235,10 @@ class _Walk:
 
 def _can_sample(view: View) -> bool:
     try:
-        view.sample(random.Random(0))
+        view.sample(Random(0))
     except NotImplementedError:
         return False
     return True
-
-
-def _fewest_states(game: Game) -> float:
-    """Chao's estimate of a lower bound, from how seldom random games meet the same state."""
-    rng = random.Random(0)
-    met: Counter[Hashable] = Counter()
-    moves = 0
-    while moves < 30_000:
-        state = game.start(2)
-        keys: list[Hashable] = []
-        while len(keys) < 300 and state.outcome() is None:
-            keys.append(state.key())
-            actions = [rng.choice(state.legal_actions(seat)) for seat in state.movers()]
-            state.apply(*actions or [rng.choice([act for act, p in state.chances() if p])])
-        moves += len(keys)
-        # All games share their openings, which would hide the size of the rest.
-        met.update(set(islice(keys, len(keys) * 2 // 3, None)))
-    times = Counter(met.values())
-    return len(met) + times[1] ** 2 / (2 * times[2] + 2)
 
 
 def _require_within_cap(graph: Graph) -> None:

@@ -99,7 +99,7 @@ def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[Answer, int | 
     sweep = _compiled() if edges.nnz >= _COMPILE_FROM else _sweep
     if sweep is _sweep:
         # Python reads plain numbers from a memoryview several times faster than from an array.
-        arrays = list(map(memoryview, arrays))
+        arrays = [array.data for array in arrays]
     done = 0
     while (done := sweep(done, *arrays)) < len(bounds) - 1:
         Component(nodes[bounds[done] : bounds[done + 1]], kinds, edges).settle(low, high, choices)

@@ -10,7 +10,7 @@ from arena.solvers.numbers import Number, is_exact, stated
 from arena.solvers.sequences import Sequences
 
 MAX_STRATEGIES = 4096
-MAX_ADDITIONS = 4_000_000
+MAX_ADDITIONS = 2_000_000
 
 
 def choices_of(sequences: Sequences, seat: int) -> dict[int, int]:

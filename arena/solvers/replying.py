@@ -63,7 +63,7 @@ def best_reply(graph: Graph, seat: int, policy: Policy) -> Answer:
 def costs(graph: Graph, seat: int, policy: Policy, reply: Policy, best: Answer) -> dict[int, float]:
     """What each view costs `seat` per game against `reply`, next to playing `best` from there on.
 
-    Where seats take turns and see everything, the costs add up to the whole of the seat's loss.
+    Where seats take turns and see everything, a cost is the value that the seat's moves give up.
     """
     values = best.values
     if not values or TOGETHER in graph.kinds:

@@ -12,7 +12,7 @@ from typing import Any
 from arena import Action, ArenaError, Bot, Game, State, View
 
 # Effort is counted in simulated actions, not in seconds, so that a seed always gives the same game.
-ACTIONS_PER_PLAYOUT = 1500
+ACTIONS_PER_PLAYOUT = 2000
 """A whole game's allowance, for each of `playouts`."""
 COST_OF_A_VIEW = 4
 GLANCE = 40
@@ -71,7 +71,7 @@ class Mcts(Bot):
             reserve = self.allowance * (1 - 1 / (15 + self.moves))
             tree = {view: root}
             for _ in range(self.playouts):
-                if self.allowance <= max(reserve, 0) or self.allowance < 10 * self.moves:
+                if self.allowance <= reserve:
                     break
                 self.playout(view.sample(self.rng), tree)
         merits = list(zip(root.tries, root.rewards))
