@@ -3,6 +3,8 @@
 This is the rule behind the curve on the slides of Rosenthal and Sattizahn.
 """
 
+from bisect import bisect_right
+
 from arena import Bot, WarView
 
 
@@ -21,9 +23,7 @@ class SimpleMindedBold(Bot):
             if len(cards) > 1 and cards[-2] > second:
                 second = cards[-2]
         if hand[-1] > best:
-            for card in hand:
-                if card > best:
-                    return card
+            return hand[bisect_right(hand, best)]  # the lowest card above it
         if hand[-1] == best and len(hand) >= 5 and (view.phase == "play" or hand[-2] >= second):
             return hand[-1]
         return hand[0]

@@ -3,6 +3,8 @@
 This is the rule as the slides of Rosenthal and Sattizahn word it.
 """
 
+from bisect import bisect_right
+
 from arena import Bot, WarView
 
 
@@ -23,7 +25,5 @@ class SimpleMindedLiteral(Bot):
             if fit and cards[-1] > tie and cards[-1] in hand:
                 tie = cards[-1]
         if hand[-1] > best:
-            for card in hand:
-                if card > best:
-                    return card
+            return hand[bisect_right(hand, best)]  # the lowest card above it
         return tie if tie else hand[0]
