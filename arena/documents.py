@@ -174,6 +174,7 @@ def from_data(data: object, where: str, depth: int = 0) -> Node:
 
 def parse(text: str, shown: str, max_nodes: int) -> Node:
     """One YAML document. `max_nodes` counts an alias as all that it stands for."""
+    text = re.sub(r"\A(\s*)```\w*$|^```\s*\Z", r"\1", text, flags=re.M)  # pasted from Markdown
     text = re.sub(r"(?m)^[ \u00a0]+", lambda indent: " " * len(indent[0]), text)
     text = "\n".join(line.rstrip(" \t\u00a0") for line in text.split("\n"))
     text = text.replace(":\u00a0", ": ")

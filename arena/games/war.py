@@ -18,7 +18,8 @@ __all__ = ["War", "WarState", "WarView"]
 FULL_HAND = bytes(range(2, 14))
 WAR_COST = 4
 _BYTE = {card: bytes([card]) for card in FULL_HAND}
-_NEVER = 1 << 62
+_STILL_IN = 1 << 62
+_POT = -1
 
 
 class War(Game):
@@ -42,7 +43,9 @@ class War(Game):
 
     def start(self, seats: int = 2) -> WarState:
         self._require_seats(seats)
-        return WarState([FULL_HAND] * seats + [b""] * (seats + 1), self.max_rounds)
+        return WarState(
+            [FULL_HAND] * seats + [b""] * (seats + 1), range(seats), seats, self.max_rounds
+        )
 
     def position(
         self,
@@ -57,7 +60,7 @@ class War(Game):
             raise ValueError("give each seat a hand of at least one card, and a wins pile or none")
         if not all(card in _BYTE for pile in piles for card in pile):
             raise ValueError("cards go from 2 to 13")
-        return WarState(list(map(bytes, piles)), self.max_rounds)
+        return WarState(list(map(bytes, piles)), range(len(hands)), len(hands), self.max_rounds)
 
     def all_actions(self, seats: int = 2) -> Sequence[int]:
         return tuple(FULL_HAND)
@@ -80,40 +83,39 @@ class WarState(State):
         "tied",
     )
 
-    def __init__(self, piles: list[bytes], max_rounds: int) -> None:
-        self.piles = piles
-        """The hands (ascending), then the wins piles, then the pot."""
-        self.seats = len(piles) // 2
+    def __init__(
+        self, piles: list[bytes], alive: Iterable[int], seats: int, max_rounds: int
+    ) -> None:
+        self.alive = self.tied = self.fighters = tuple(alive)
+        self.seats = seats
+        self.piles = dict(zip([*self.alive, *map(seats.__add__, self.alive), _POT], piles))
+        """In order: the hands (ascending) by seat, the wins piles by `seats + seat`, and the pot.
+
+        Seats that are out have no entries, as most rounds of a large game have few seats left.
+        """
         self.max_rounds = max_rounds
         self.round = 1
         self.step = 0
         """0 for a play, 1 to 3 for the discards of a war, 4 for its fight."""
-        self.alive = self.tied = self.fighters = tuple(range(self.seats))
-        self.out_in = [_NEVER] * self.seats
+        self.out_in = [0] * seats
         self.shown = b"\0".join(piles)
         """The piles as everyone saw them before this play or war."""
 
     @classmethod
     def agreeing_with(cls, view: WarView, rng: Random) -> Self:
-        seat, hand, (step, number, shown, tied, max_rounds) = view
-        state = cls(shown.split(b"\0"), max_rounds)
-        piles, seats = state.piles, state.seats
+        seat, hand, (step, number, shown, tied, alive, seats, max_rounds) = view
+        state = cls(shown.split(b"\0"), alive, seats, max_rounds)
         state.round, state.tied, state.fighters = number, tied, tied
-        # Tied seats may have just played their last card.
-        state.alive = tuple(s for s in range(seats) if piles[s] or piles[seats + s] or s in tied)
-        state.out_in = [_NEVER if s in state.alive else 0 for s in range(seats)]
         if step:
             state._declare_war(tied)
-            own = list(piles[seat])
+            own = list(state.piles.get(seat, b""))
             for card in hand:
                 own.remove(card)
             for _ in range(step - 1):
-                state.apply(
-                    *[
-                        own.pop() if s == seat else rng.choice(state.piles[s])
-                        for s in state.fighters
-                    ]
-                )
+                cards = [
+                    own.pop() if s == seat else rng.choice(state.piles[s]) for s in state.fighters
+                ]
+                state.apply(*cards)
         return state
 
     def movers(self) -> tuple[int, ...]:
@@ -130,41 +132,44 @@ class WarState(State):
             raise ValueError(f"seats {self.fighters} cannot play {actions}")
 
     def _apply_if_legal(self, actions: list[Any]) -> bool:
-        piles, fighters = self.piles.copy(), self.fighters
+        piles, fighters = self.piles, self.fighters
         emptied = False
+        played = 0
         try:
-            for seat, card in zip(fighters, actions):
+            for seat in fighters:
                 hand = piles[seat]
-                if card not in hand:
-                    return False
-                piles[seat] = hand = hand.replace(_BYTE[card], b"", 1)
-                if not hand:
+                piles[seat] = rest = hand.replace(_BYTE[actions[played]], b"", 1)
+                if not rest:
                     emptied = True
-        except (KeyError, TypeError, ValueError):
+                elif len(rest) == len(hand):
+                    raise KeyError
+                played += 1
+        except (KeyError, TypeError):
+            for seat, card in zip(fighters, actions[:played]):
+                piles[seat] = bytes(sorted([*piles[seat], card]))
             return False
-        self.piles = piles
         step = self.step
         if 0 < step < WAR_COST:
-            piles[-1] += bytes(actions)
+            piles[_POT] += bytes(actions)
             self.step = step + 1
             return True
         highest = max(actions)
         if actions.count(highest) == 1:
-            piles[self.seats + fighters[actions.index(highest)]] += piles[-1] + bytes(actions)
-            piles[-1] = b""
+            piles[self.seats + fighters[actions.index(highest)]] += piles[_POT] + bytes(actions)
+            piles[_POT] = b""
             self._end_round(emptied or step > 0)
         else:
-            piles[-1] += bytes(actions)
+            piles[_POT] += bytes(actions)
             self._declare_war(tuple([s for s, card in zip(fighters, actions) if card == highest]))
         return True
 
     def _declare_war(self, tied: tuple[int, ...]) -> None:
         piles = self.piles
-        self.shown = b"\0".join(piles)
+        self.shown = b"\0".join(piles.values())
         fighters = self.tied = tied
         for seat in tied:
             if len(piles[seat]) < WAR_COST:
-                piles[-1] += piles[seat]
+                piles[_POT] += piles[seat]
                 piles[seat] = b""
                 fighters = tuple([other for other in fighters if other != seat])
         if not fighters:
@@ -177,29 +182,48 @@ class WarState(State):
 
     def _end_round(self, maybe_empty: bool) -> None:
         piles, alive = self.piles, self.alive
-        if maybe_empty:
-            for seat in [seat for seat in alive if not piles[seat]]:
-                piles[seat] = bytes(sorted(piles[self.seats + seat]))
-                piles[self.seats + seat] = b""
-                if not piles[seat]:
-                    self.out_in[seat] = self.round
-                    self.alive = alive = tuple([other for other in alive if other != seat])
+        for seat in alive if maybe_empty else ():
+            if piles[seat]:
+                continue
+            if won := piles[self.seats + seat]:
+                piles[seat], piles[self.seats + seat] = bytes(sorted(won)), b""
+            else:
+                del piles[seat], piles[self.seats + seat]
+                self.out_in[seat] = self.round
+                self.alive = alive = tuple([other for other in alive if other != seat])
+                self.piles = piles = dict(piles)  # a dict walks over its deleted entries
         self.step = 0
         self.fighters = self.tied = alive if len(alive) > 1 and self.round < self.max_rounds else ()
         self.round += 1
-        self.shown = b"\0".join(piles)
+        self.shown = b"\0".join(piles.values())
 
     def _packed_views(self) -> list[Any]:
         piles = self.piles
-        public = (self.step, self.round, self.shown, self.tied, self.max_rounds)
+        public = (
+            self.step,
+            self.round,
+            self.shown,
+            self.tied,
+            self.alive,
+            self.seats,
+            self.max_rounds,
+        )
         views = []
         for seat in self.fighters:
             views.append((seat, piles[seat], public))
         return views
 
     def view(self, seat: int) -> WarView:
-        public = (self.step, self.round, self.shown, self.tied, self.max_rounds)
-        return WarView((seat, self.piles[seat], public))
+        public = (
+            self.step,
+            self.round,
+            self.shown,
+            self.tied,
+            self.alive,
+            self.seats,
+            self.max_rounds,
+        )
+        return WarView((seat, self.piles.get(seat, b""), public))
 
     def outcome(self) -> Outcome | None:
         return None if self.fighters else self.standing()
@@ -208,7 +232,7 @@ class WarState(State):
         piles, seats = self.piles, self.seats
         merits = self.out_in.copy()
         for seat in self.alive:
-            merits[seat] += sum(piles[seat]) + sum(piles[seats + seat])
+            merits[seat] = _STILL_IN + sum(piles[seat]) + sum(piles[seats + seat])
         winner = self.alive[0] if len(self.alive) == 1 else None
         scores = tuple([int(seat == winner) for seat in range(seats)])
         reason = ("all_out", "last_in", "max_rounds")[min(len(self.alive), 2)]
@@ -222,11 +246,11 @@ class WarState(State):
         return twin
 
     def key(self) -> Hashable:
-        piles = tuple([bytes(sorted(pile)) for pile in self.piles])
+        piles = tuple([bytes(sorted(pile)) for pile in self.piles.values()])
         return piles, self.step, self.fighters, self.round, tuple(self.out_in)
 
     def pieces(self) -> Sequence[int]:
-        return b"".join(self.piles)
+        return b"".join(self.piles.values())
 
     def __str__(self) -> str:
         def cards(pile: bytes) -> str:
@@ -236,4 +260,4 @@ class WarState(State):
         lines = [
             f"seat {s}: hand {cards(piles[s])} | wins {cards(piles[seats + s])}" for s in self.alive
         ]
-        return "\n".join([*lines, f"pot: {cards(piles[-1])}"])
+        return "\n".join([*lines, f"pot: {cards(piles[_POT])}"])

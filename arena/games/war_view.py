@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from operator import itemgetter
 from random import Random
+from struct import Struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from arena.games.interface import State, View
@@ -14,6 +15,19 @@ Cards = tuple[int, ...]
 
 _PHASES = ("play", "discard", "discard", "discard", "war")
 _FIELDS = ("seat", "legal_actions", "phase", "hand", "hands", "wins", "rivals", "pot", "round")
+_LONG = 24
+"""A hand of more cards than this costs more to unpack twice than to remember."""
+
+
+class _Unpackers(dict[int, Callable[[bytes], Cards]]):
+    """By length, a way from bytes to a tuple that is a quarter faster than `tuple`."""
+
+    def __missing__(self, length: int) -> Callable[[bytes], Cards]:
+        unpack = self[length] = Struct(f"{length}B").unpack
+        return unpack
+
+
+_unpackers = _Unpackers()
 
 
 class _Once(Generic[T]):
@@ -31,11 +45,24 @@ class _Once(Generic[T]):
         return value
 
 
+class _Hand:
+    """As `_Once`, in one call: nearly every move reads the hand, and most hands are short."""
+
+    def __get__(self, view: Any, owner: object = None) -> Cards:
+        if view is None:
+            return self  # type: ignore[return-value]
+        hand = view[1]
+        cards = _unpackers[len(hand)](hand)
+        if len(hand) > _LONG:
+            view.__dict__["hand"] = cards
+        return cards
+
+
 class WarView(tuple[Any, ...], View):
     """Cards come as ascending tuples.
 
-    Inside it is `(seat, hand, (step, round, piles, tied seats, max_rounds))`, where `piles` is
-    the hands, the wins piles and the pot, joined by zero bytes.
+    Inside it is `(seat, hand, (step, round, piles, tied, alive, seats, max_rounds))`. `piles` is
+    the hands of the seats still alive, then their wins piles, then the pot, joined by zero bytes.
     """
 
     if not TYPE_CHECKING:
@@ -57,32 +84,42 @@ class WarView(tuple[Any, ...], View):
         number: int = self[2][1]
         return number
 
-    @property
-    def hand(self) -> Cards:
-        """This seat's hand, less the discards that it has just chosen."""
-        return tuple(self[1])
+    hand = _Hand()
+    """This seat's hand, less the discards that it has just chosen."""
 
     @property
     def legal_actions(self) -> Cards:
-        seat, hand, (_, _, _, tied, _) = self
-        return tuple(dict.fromkeys(hand)) if seat in tied else ()
+        seat, hand, public = self
+        return tuple(dict.fromkeys(hand)) if seat in public[3] else ()
 
     @_Once
     def rivals(self) -> tuple[int, ...]:
         """The other seats in this play, or the other tied seats in a war."""
-        seat, tied = self[0], self[2][3]
-        return tuple([other for other in tied if other != seat])
+        seat, _, public = self
+        tied: tuple[int, ...] = public[3]
+        if seat not in tied:
+            return tied
+        index = tied.index(seat)
+        return tied[:index] + tied[index + 1 :]
 
     @_Once
     def hands(self) -> tuple[Cards, ...]:
         """Every seat's hand, as it was before this play or war."""
-        piles = self[2][2].split(b"\0")
-        return tuple(map(tuple, piles[: len(piles) // 2]))
+        _, own, (_, _, piles, _, alive, seats, _) = self
+        hands: list[Cards] = [()] * seats
+        for seat, hand in zip(alive, piles.split(b"\0", len(alive))):
+            hands[seat] = (
+                self.hand if (size := len(hand)) > _LONG and hand == own else _unpackers[size](hand)
+            )
+        return tuple(hands)
 
     @_Once
     def wins(self) -> tuple[Cards, ...]:
-        piles = self[2][2].split(b"\0")
-        return tuple(map(tuple, map(sorted, piles[len(piles) // 2 : -1])))
+        _, _, piles, _, alive, seats, _ = self[2]
+        wins: list[Cards] = [()] * seats
+        for seat, pile in zip(alive, piles.split(b"\0")[len(alive) :]):
+            wins[seat] = tuple(sorted(pile))
+        return tuple(wins)
 
     @_Once
     def pot(self) -> Cards:
@@ -95,14 +132,12 @@ class WarView(tuple[Any, ...], View):
 
     def encode(self) -> list[float]:
         """The step of the round, then counts by rank: its hand, the pot, and each seat's piles."""
-        seat, hand, (step, _, shown, tied, _) = self
-        piles = shown.split(b"\0")
-        seats = len(piles) // 2
+        seat, _, (step, _, _, tied, _, seats, _) = self
         numbers = [float(step == each) for each in range(len(_PHASES))]
-        counted = [hand, piles[-1]]
+        counted = [self.hand, self.pot]
         for other in [*range(seat, seats), *range(seat)]:
             numbers.append(float(other in tied))
-            counted += piles[other], piles[seats + other]
+            counted += self.hands[other], self.wins[other]
         return numbers + [pile.count(card) / seats for pile in counted for card in range(2, 14)]
 
     def _fields(self) -> dict[str, Any]:

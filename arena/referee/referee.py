@@ -15,6 +15,8 @@ from arena.schedule.tables import Batch, game_id
 STRIKES = {"timeout": 3, "load": 3, "memory": 20, "crash": 20, "illegal": 20}
 """So many lost processes in a row forfeit the rest of a batch, since each takes time."""
 FINISH_STRIKES = 3
+_GAMES_IN_FLIGHT = 256
+_SEATS_IN_FLIGHT = 16_384
 STAND_IN = "(referee)"
 """The name of a trial's other seats, which the referee plays at random."""
 
@@ -69,7 +71,7 @@ class Referee:
             done.add(playing.number)
             landed(playing)
 
-        width = width or min(max(4096 // self.deals.seats, 8), 256)
+        width = width or min(max(_SEATS_IN_FLIGHT // self.deals.seats, 8), _GAMES_IN_FLIGHT)
         if width > 1:
             try:
                 self._flight(width).play(map(self._playing, numbers), land)

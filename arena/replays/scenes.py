@@ -26,7 +26,7 @@ class Scenery:
         """Whether every seat learns the step's actions once they are made."""
         return not self.game.hidden
 
-    def verb(self, state: State) -> str:
+    def verb(self, state: State, step: Step) -> str:
         return "plays"
 
     def scene(self, state: State) -> dict[str, Any]:
@@ -56,17 +56,22 @@ class WarScenery(Scenery):
     kind = "war"
 
     def is_public(self, state: State, step: Step) -> bool:
-        return self.verb(state) != "discards"
+        return self.verb(state, step) != "discards"
 
-    def verb(self, state: Any) -> str:
+    def verb(self, state: Any, step: Step) -> str:
         return {"play": "plays", "discard": "discards", "war": "fights with"}[state.view(0).phase]
 
     def scene(self, state: Any) -> dict[str, Any]:
         # A view for each seat would repeat every pile, so the viewer gets the public piles once.
-        piles = b"\0".join(state.piles)
-        scene = {"round": state.round, "piles": piles.translate(_RANK_LETTERS).decode()}
+        def for_all_seats(piles: bytes) -> str:
+            held = dict(zip(state.piles, piles.translate(_RANK_LETTERS).split(_RANK_LETTERS[:1])))
+            every = [held.get(key, b"") for key in (*range(2 * state.seats), -1)]
+            return _RANK_LETTERS[:1].join(every).decode()
+
+        piles = b"\0".join(state.piles.values())
+        scene = {"round": state.round, "piles": for_all_seats(piles)}
         if piles != state.shown:
-            scene["shown"] = state.shown.translate(_RANK_LETTERS).decode()
+            scene["shown"] = for_all_seats(state.shown)
         return scene
 
     def whole(self, state: Any) -> str:
@@ -89,6 +94,12 @@ class DurakScenery(Scenery):
 
     def is_public(self, state: State, step: Step) -> bool:
         return bool(step.movers)
+
+    def verb(self, state: Any, step: Step) -> str:
+        if step.actions[0].islower():
+            return "says"
+        verbs = {"lead": "leads", "defend": "defends with", "transfer": "transfers with"}
+        return verbs.get(state.phase, "throws in")
 
     def scene(self, state: Any) -> dict[str, Any]:
         from arena.games.durak.cards import cards_of

@@ -87,7 +87,7 @@ def run_tournament(
         description.finished = True
         store.describe(description)
         store.commit()
-        results = publish(store)
+        results = publish(store, watcher.notice)
         log.info("finished: %d games played, %d reused", session.modes.total(), rounds.reused)
     shares = {name: used / session.seconds for name, used in session.bot_seconds.items() if used}
     return Run(results, description, folder, session.modes, rounds.reused, shares, session.seconds)

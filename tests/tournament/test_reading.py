@@ -35,6 +35,7 @@ AS_TYPED = {
     "leading zero": CLEAN.replace("seed: 10", "seed: 010"),
     "suffixes": CLEAN.replace("007", "007.py").replace("NA", "na.PY"),
     "no brackets": CLEAN.replace("[", "").replace("]", ""),
+    "fenced": f"```yaml\n{CLEAN}```\n",
     "empty key": CLEAN + "workers:\n",
 }
 
