@@ -8,7 +8,7 @@ def small_endgame(rng, most_cards, transfer):
     game = load_game("durak", transfer=transfer)
     ranks = rng.sample(range(6, 15), rng.randint(2, 5))
     deck = [card for card in game.start().pieces() if card.rank in ranks]
-    cards = rng.sample(deck, rng.randint(3, most_cards))
+    cards = rng.sample(deck, min(len(deck), rng.randint(3, most_cards)))
     cut = rng.randint(1, len(cards) - 1)
     state = game.position([cards[:cut], cards[cut:]], rng.choice("CDHS"), attacker=rng.randrange(2))
     for _ in range(rng.randrange(4)):
@@ -43,8 +43,13 @@ def action_values(start):
                 found.add(key)
                 stack.append(child)
         graph[situation(state)] = max if own else min, children
-    # From all draws, wins and losses spread back from the ends until nothing changes.
-    values |= dict.fromkeys(graph, 0)
+    values = spread(graph, values)
+    return {action: values[key] for action, key in graph[situation(start)][1].items()}
+
+
+def spread(graph, ends):
+    """From all draws, wins and losses spread back from the ends until nothing changes."""
+    values = ends | dict.fromkeys(graph, 0)
     changed = True
     while changed:
         changed = False
@@ -52,4 +57,4 @@ def action_values(start):
             value = best([values[child] for child in children.values()])
             changed |= value != values[key]
             values[key] = value
-    return {action: values[key] for action, key in graph[situation(start)][1].items()}
+    return values

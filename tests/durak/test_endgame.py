@@ -1,10 +1,12 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
-from durak_brute_force import action_values, situation, small_endgame
+from durak_brute_force import action_values, situation, small_endgame, spread
 from durak_play import play, position, to_move
 
 from arena import load_bot, load_game
+from arena.games.durak.endgame import Search
 
 
 @pytest.mark.parametrize(("transfer", "count"), [(False, 1200), (True, 800)])
@@ -20,9 +22,23 @@ def test_the_search_agrees_with_brute_force(transfer, count):
     assert seen >= {"lead", "defend", "throw_in", "pile_on", "settle", -1, 0, 1}
 
 
+def test_a_repeated_position_is_a_draw_but_is_not_cached_as_one():
+    """Loops seldom decide real endgames, so this searches made-up games that are full of them."""
+    rng = Random(3)
+    for _ in range(500):
+        nodes = [("lead", rng.random() < 0.5, number) for number in range(8)]
+        moves = {node: dict(zip("ab", rng.sample([*nodes, -1, 1], 2))) for node in nodes}
+        graph = {node: (max if node[1] else min, moves[node]) for node in nodes}
+        values = spread(graph, {-1: -1, 1: 1})
+        search = Search(SimpleNamespace(moves=lambda node, moves=moves: moves[node].items()))
+        for node in nodes:
+            if node[1]:
+                assert search.best(node, "ab", 10_000).value == values[node]
+
+
 def test_the_search_lets_the_opponent_forfeit():
     state = position("9D JH JS KC", "10C JD QS")
-    assert to_move(state).solve().value == max(action_values(state).values()) < 1
+    assert to_move(state).solve().value == max(action_values(state).values()) == -1
 
 
 def test_the_search_never_forfeits():
