@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.games.interface import Game
-from arena.plugins.finding import is_bot, shipped
+from arena.plugins.finding import bots_in, normal, shipped
 from arena.plugins.source import BotSource, Entry
 from arena.replays.narration import verdict
 from arena.replays.played import Played, rules_of
@@ -45,10 +45,12 @@ def seed_of(replay: Replay) -> int:
 def entry_now(about: Description, name: str) -> tuple[Entry, bool]:
     """A bot of the run as it is today, and whether it has changed since."""
     note = next(note for note in about.bots if note.name == name)
-    own, packaged = Path(note.shown), shipped("bots").parent / note.shown
-    if not is_bot(own) and not is_bot(packaged):
+    shown = Path(note.shown)
+    folders = shown.parent, shipped("bots").parent / shown.parent
+    paths = [p for folder in folders for _, p in bots_in(folder) if normal(p.name) == shown.name]
+    if not paths:
         raise ArenaError(f"{note.shown} is gone, and this game needs {name} to play. Put it back.")
-    source = BotSource.read(own if is_bot(own) else packaged, note.shown)
+    source = BotSource.read(paths[0], note.shown)
     return Entry(name, source, note.params), source.digest != note.digest
 
 

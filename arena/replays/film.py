@@ -27,6 +27,7 @@ class Film:
     data: str
     """Base64, which no text in the game can break out of."""
     text_size: int
+    faulted: bool
     left_out: int
     """Steps that did not fit, before the final position."""
 
@@ -44,7 +45,7 @@ def film(game: Game, played: Played, notes: Sequence[str] = (), room: int = MOST
             continue
         frame = scenery.scene(state)
         frame["movers"], frame["actions"] = step.movers, list(map(_worded, step.actions))
-        frame["verb"], frame["open"] = scenery.verb(state), scenery.is_public(state, step)
+        frame["verb"], frame["open"] = scenery.verb(state, step), scenery.is_public(state, step)
         frames.append(_encode(frame))
         size += len(frames[-1])
     frames.append(_encode(scenery.scene(state) | {"movers": (), "actions": ()}))
@@ -62,7 +63,7 @@ def film(game: Game, played: Played, notes: Sequence[str] = (), room: int = MOST
     }
     text = f"[{_encode(facts)},[{','.join(frames)}]]"
     data = base64.b64encode(zlib.compress(text.encode(), 3)).decode()
-    return Film(played.id, _title(played), data, len(text), left_out)
+    return Film(played.id, _title(played), data, len(text), bool(played.faults), left_out)
 
 
 def _worded(action: Any) -> str:

@@ -23,7 +23,7 @@ def told(scenery: Scenery, state: State, step: Step, names: Sequence[str], seat:
     open_to_all = seat is None or scenery.is_public(state, step)
     if not step.movers:
         return f"chance: {step.actions[0]}" if open_to_all and scenery.shows_chance else ""
-    verb = scenery.verb(state)
+    verb = scenery.verb(state, step)
     return "\n".join(
         f"{seat_name(names, mover)} {verb} {action}"
         for mover, action in zip(*step)

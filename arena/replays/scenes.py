@@ -1,5 +1,6 @@
 """How each game is shown: as data for the report's viewer, and as text for a terminal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -63,19 +64,19 @@ class WarScenery(Scenery):
 
     def scene(self, state: Any) -> dict[str, Any]:
         # A view for each seat would repeat every pile, so the viewer gets the public piles once.
-        def for_all_seats(piles: bytes) -> str:
-            held = dict(zip(state.piles, piles.translate(_RANK_LETTERS).split(_RANK_LETTERS[:1])))
-            every = [held.get(key, b"") for key in (*range(2 * state.seats), -1)]
-            return _RANK_LETTERS[:1].join(every).decode()
-
-        piles = b"\0".join(state.piles.values())
-        scene = {"round": state.round, "piles": for_all_seats(piles)}
-        if piles != state.shown:
-            scene["shown"] = for_all_seats(state.shown)
+        view = state.view(0)
+        scene = {"round": view.round, "piles": _letters(*view.hands, *view.wins, view.pot)}
+        if view.phase != "play":
+            hands = {seat: state.view(seat).hand for seat in (0, *view.rivals)}
+            pot = Counter(view.pot)
+            for seat, hand in hands.items():
+                pot += Counter(view.hands[seat]) - Counter(hand)
+            scene["own"] = {seat: _letters(hand) for seat, hand in hands.items()}
+            scene["pot"] = _letters(pot.elements())
         return scene
 
     def whole(self, state: Any) -> str:
-        return f"round {state.round}\n{state}" if state.movers() else str(state)
+        return f"round {state.view(0).round}\n{state}" if state.movers() else str(state)
 
     def _lines(self, view: Any) -> Iterator[str]:
         if view.legal_actions:
@@ -125,6 +126,10 @@ class DurakScenery(Scenery):
 def scenery_for(game: Game, seats: int) -> Scenery:
     drawn: dict[str, type[Scenery]] = {"war": WarScenery, "durak": DurakScenery}
     return drawn.get(spec_of(game).source, Scenery)(game, seats)
+
+
+def _letters(*piles: Iterable[int]) -> str:
+    return b"\0".join(map(bytes, piles)).translate(_RANK_LETTERS).decode()
 
 
 def _spaced(items: Iterable[object]) -> str:

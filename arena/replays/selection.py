@@ -56,7 +56,7 @@ def chosen_films(store: Store, results: Results) -> list[Film]:
         work, played = min(too_long, key=lambda pair: pair[0])
         if work <= _WORK_FOR_ONE:
             add(played)
-    return films
+    return sorted(films, key=lambda made: made.faulted)
 
 
 def _candidates(store: Store, results: Results) -> Iterator[Played]:
@@ -77,16 +77,19 @@ def _candidates(store: Store, results: Results) -> Iterator[Played]:
         ids = [game_id.split("-") for game_id in faults["game_id"]]
         faulted = (played for key, number in ids for played in found(by_hash[key], int(number)))
         yield from islice(faulted, _MOST_FAULTED)
-    best = _by_interest(tables, list(results.leaderboard["bot"]))[: MOST_FILMS + _MOST_MISSES]
+    best = _by_interest(tables, results)[: MOST_FILMS + _MOST_MISSES]
     for number in range(KEPT_PER_TABLE):
         for table in best:
             yield from found(table, number)
 
 
-def _by_interest(tables: list[StoredTable], ranking: list[str]) -> list[StoredTable]:
-    """The best bots' tables first, but each bot once before any comes again."""
-    rank = {name: index for index, name in enumerate(ranking)}
-    tables = sorted(tables, key=lambda t: (t.seats, max(rank[name] for name in t.names)))
+def _by_interest(tables: list[StoredTable], results: Results) -> list[StoredTable]:
+    """The best bots' tables first, but each bot once before any comes again, and draws last."""
+    rank = {name: index for index, name in enumerate(results.leaderboard["bot"])}
+    won = set(results.tables["table"][results.tables["wins"] > 0])
+    tables = sorted(
+        tables, key=lambda t: (t.label not in won, t.seats, max(rank[name] for name in t.names))
+    )
     seen: set[str] = set()
     first, later = [], []
     for table in tables:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MEASURES = {
     "win_rate": "Win rate, with its 95% band",
     "rounds_to_win": "Mean rounds in the games won",
-    "rounds_to_win_sd": "Standard deviation of those rounds",
+    "rounds_to_win_sd": "Standard deviation of the rounds in the games won",
 }
 """By the column of tables.csv, which also names the PNG."""
 

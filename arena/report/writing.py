@@ -81,7 +81,7 @@ def write_report(store: Store, results: Results) -> list[str]:
         most_mapped=MOST_MAPPED,
         sweep={measure: Plot(chart) for measure, chart in sweep.items()},
         images={measure for measure in sweep if (folder / f"{measure}.png").exists()},
-        seat_charts=list(sections.seat_charts(details.seat_wins)),
+        seat_charts=list(sections.seat_charts(store, details)),
         sizes=details.seat_wins["seats"].nunique(),
         rounds=sections.rounds_of(about),
         match_points=match_points(about.matches),
@@ -135,6 +135,7 @@ def _environment() -> Environment:
     )
     environment.globals["inlined"] = lambda name: Markup((_PARTS / name).read_text("utf-8"))
     environment.filters |= {
+        "breakable": lambda name: Markup("_<wbr>").join(printable(name).split("_")),
         "counted": counted,
         "shown": format,
         "quoted": shlex.quote,

@@ -27,7 +27,8 @@ function chosenBy(frame, index) {
   return frame.actions[frame.movers.indexOf(index)];
 }
 
-// WAR: a pile is a letter for each card. The piles are the hands, the wins, and last the pot.
+// WAR: a pile is a letter for each card. The piles are the hands, the wins, and last the pot,
+// as all seats know them. During a war, `own` and `pot` also count the secret discards.
 
 const WAR_LETTERS = "23456789TJQK";
 
@@ -48,11 +49,12 @@ function warCards(letters) {
 function drawWar(film, frame, seat) {
   const seats = film.names.length;
   const piles = frame.piles.split(" ");
-  const seen = seat === null || !frame.shown ? piles : frame.shown.split(" ");
+  const pot = (seat === null && frame.pot) || piles[2 * seats];
   const highest = Math.max(...frame.actions.map(Number));
   const rows = [];
   for (let index = 0; index < seats; index++) {
-    const [hand, wins] = [(index === seat ? piles : seen)[index], seen[seats + index]];
+    const own = seat === null || seat === index ? frame.own?.[index] : undefined;
+    const [hand, wins] = [own ?? piles[index], piles[seats + index]];
     const action = chosenBy(frame, index);
     if (!hand && !wins && index !== seat && seats > 6) continue;
     let played = [];
@@ -70,7 +72,7 @@ function drawWar(film, frame, seat) {
   const title = (frame.verb ? `Round ${frame.round}${war}` : "The end") + left;
   return div(
     seats > 6 ? "felt war crowded" : "felt war",
-    div("middle", element("b", "", title), pile("pot", warCards(seen[2 * seats]))),
+    div("middle", element("b", "", title), pile("pot", warCards(pot))),
     div("seats", rows),
   );
 }

@@ -47,7 +47,7 @@ function movesTold({ film }, frame, seat) {
 function ending({ film }) {
   const seats = film.names.map((_, seat) => seat).sort((a, b) => film.places[a] - film.places[b]);
   const places = seats.slice(0, MOST_MOVES_TOLD).map((seat) => {
-    return `${film.places[seat]}. ${film.names[seat]} (score ${film.scores[seat]})`;
+    return `${film.places[seat]}.\u00A0${film.names[seat]}, score\u00A0${film.scores[seat]}`;
   });
   return [element("b", "", film.verdict), " ", span("note", places.join(" · "))];
 }
