@@ -53,9 +53,20 @@ def find_game(name: str) -> tuple[Callable[..., Game], dict[str, Any]]:
             if value != known[key] or (value != "" and not kinds[short].default_loadable):
                 text = str(value) if isinstance(known[key], str) else value
                 chosen[key] = _parsed(text) if isinstance(usual[key], dict) else text
-        return SpielGame(short, chosen)
+        try:
+            return SpielGame(short, chosen)
+        except ValueError:
+            if lacking := _lacking(usual, chosen):
+                raise ValueError(f'it needs the option "{lacking}".') from None
+            raise
 
     return make, known
+
+
+def _lacking(usual: dict[str, Any], chosen: dict[str, Any]) -> str | None:
+    """The other game, or the file, that a game is made from, if it was not given."""
+    needed = [key for key, value in usual.items() if value == {} or key == "filename"]
+    return next((key for key in needed if key not in chosen), None)
 
 
 def _parsed(text: str) -> dict[str, Any]:
@@ -97,7 +108,7 @@ class SpielGame(Game):
         if kind.dynamics.name == "MEAN_FIELD":
             raise ValueError("it is a mean-field game, played by a population and not by seats.")
         self.draws_for_itself = kind.chance_mode.name == "SAMPLED_STOCHASTIC"
-        if self.draws_for_itself and SEED_OPTION not in kind.parameter_specification:
+        if self.draws_for_itself and SEED_OPTION not in rules.get_parameters():
             raise ValueError("it draws its own random numbers, so no game could be replayed.")
         self.chance = kind.chance_mode.name != "DETERMINISTIC"
         self.hidden = kind.information.name == "IMPERFECT_INFORMATION" or self.draws_for_itself
@@ -105,6 +116,9 @@ class SpielGame(Game):
         self.constant_sum = kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM")
         self.min_seats = self.max_seats = rules.num_players()
         self.min_score, self.max_score = rules.min_utility(), rules.max_utility()
+        if kind.utility.name == "ZERO_SUM" and self.min_score > 0:
+            # Which cannot be, but repeated_poker says so.
+            self.min_score = -self.max_score * (self.max_seats - 1)
         if not math.isfinite(self.max_score - self.min_score):
             raise ValueError("its scores have no bounds, so a fault could not be given the lowest.")
         win_or_lose = self.constant_sum and (self.min_score, self.max_score) == (-1, 1)

@@ -33,6 +33,8 @@ KINDS = [
     "negotiation",
     "euchre",
     "misere(game=tic_tac_toe())",
+    "coop_to_1p",
+    "repeated_poker(universal_poker_game_string=universal_poker(),max_num_hands=2)",
     "python_kuhn_poker",
 ]
 
@@ -149,7 +151,9 @@ def test_options_may_be_keywords_or_part_of_the_name():
         ("kuhn_poker(players=x)", {}, "cannot start it with these options"),
         ("kuhn_poker", {"players": "many"}, "must be a whole number"),
         ("kuhn_poker", {"players": 99}, "cannot start it with these options"),
-        ("misere", {}, "Missing parameter game"),
+        ("misere", {}, 'needs the option "game"'),
+        ("misere", {"game": "negotiation"}, "draws its own random numbers"),
+        ("crossword", {}, "action structs only"),
         ("mfg_garnet", {}, "mean-field game"),
     ],
 )
