@@ -91,7 +91,8 @@ def _by_interest(tables: list[StoredTable], results: Results) -> list[StoredTabl
         tables, key=lambda t: (t.label not in won, t.seats, max(rank[name] for name in t.names))
     )
     seen: set[str] = set()
-    first, later = [], []
+    first: list[StoredTable] = []
+    later: list[StoredTable] = []
     for table in tables:
         (later if seen.issuperset(table.names) else first).append(table)
         seen.update(table.names)

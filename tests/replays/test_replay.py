@@ -1,0 +1,149 @@
+import re
+from dataclasses import replace
+
+import pytest
+from browsing import films_in
+
+import arena
+from arena.errors import ArenaError
+from arena.plugins.debugging import BotFailed
+from arena.replays.debugging import debug
+from arena.replays.fetching import _played_again, fetch
+from arena.replays.film import film
+from arena.replays.narration import pages
+from arena.replays.paging import step_through
+from arena.replays.steps import Cursor
+from arena.schedule.tables import game_id
+
+SHORT_WAR = {"name": "war", "max_rounds": 20}
+
+
+def debugged(replay, bot, seat=None):
+    lines = []
+    debug(replay, bot, seat, lines.append)
+    return "\n".join(lines)
+
+
+def test_a_game_played_again_from_a_secret_seed_has_the_moves_that_were_kept(space):
+    arena.run({"name": "cup", "game": "durak", "bots": ["greedy", "uniform"], "games": 2})
+    kept = fetch("cup", game_id("greedy uniform", 1))
+    again = _played_again(kept)
+    assert (again.played, again.notes) == (kept.played, [])
+
+
+def test_an_unkept_game_reaches_its_stored_outcome_with_copies_and_an_early_stop(space):
+    lineup = {"lowest": 1, "dummie": 3}
+    space.run(format="lineup", lineup=lineup, games=8, stop_early=True, trusted=True)
+    replay = fetch("cup", game_id("dummie*3 lowest", 7))
+    rows = [row.split(",") for row in space.cli("export", "cup").stdout.splitlines()[-4:]]
+    cursor = Cursor(replay.game, 4, replay.played.moves)
+    assert len(list(cursor)) >= int(rows[0][6]) == cursor.state.standing().rounds
+    assert replay.played.names == [row[3] for row in rows]
+    assert replay.notes == []
+    assert ", 0 not as the record" in debugged(replay, "dummie")
+
+
+def test_an_edited_or_missing_bot_is_named(space):
+    file = space.bot("mine", "return max(view.hand)")
+    space.run(game=SHORT_WAR, bots=["mine", "lowest"], games=4, trusted=True)
+    late = game_id("lowest mine", 3)
+    space.bot("mine", "return min(view.hand)")
+    changed, differs = fetch("cup", late).notes
+    assert changed.startswith("bots/war/mine.py has changed")
+    assert "differs from the stored one. Stored: Winner: nobody, after 20" in differs
+    file.unlink()
+    with pytest.raises(ArenaError, match=r"bots/war/mine\.py is gone"):
+        fetch("cup", late)
+    assert fetch("cup", game_id("lowest mine", 0)).played.moves
+
+
+def test_a_bot_plays_again_in_the_sandbox_and_a_difference_is_told(space):
+    # It remembers earlier games, which a game played alone does not have.
+    count = "def __init__(self):\n    made.append(1)"
+    act = f"""
+        try:
+            open({str(space.root / "escaped")!r}, "w")
+        except OSError:
+            return view.hand[-(len(made) > 1)]
+    """
+    space.bot("mine", act, top="made = []", more=count)
+    space.run(game=SHORT_WAR, bots=["mine", "lowest"], games=4)
+    (note,) = fetch("cup", game_id("lowest mine", 3)).notes
+    assert "differs from the stored one" in note and "keep nothing between games" in note
+    assert not (space.root / "escaped").exists()
+
+
+def test_debug_repeats_a_crash_with_its_traceback_until_the_bot_is_mended(space, capsys):
+    act = "card = self.rng.choice(view.hand)\nprint('chose', card)\n{}\nreturn card"
+    space.bot("mine", act.format("assert view.round < 5"))
+    faults = space.run(bots=["mine", "highest"], games=4, trusted=True).faults
+    replay = fetch("cup", faults["game_id"][3])
+    with pytest.raises(BotFailed):
+        debugged(replay, "mine")
+    printed = capsys.readouterr()
+    recorded = replay.played.moves[replay.played.names.index("mine") :: 2]
+    assert printed.out.splitlines()[:-1] == [f"chose {card}" for card in recorded]
+    assert 'File "bots/war/mine.py", line 7' in printed.err
+
+    space.bot("mine", act.format("pass"))
+    told = debugged(replay, "bots/war/mine.py")
+    assert "the game had a fault" in told and "0 not as the record" in told
+    space.bot("mine", "return max(view.hand)")
+    assert re.search(r"Step \d, seat \d: now plays 13; the game had \d", debugged(replay, "mine"))
+    with pytest.raises(ArenaError, match='Did you mean "mine"'):
+        debugged(replay, "mime")
+
+
+def test_the_command_prints_writes_and_refuses(space):
+    space.bot("mine", "return 14 if view.round == 3 else view.hand[-1]")
+    first = space.run(bots=["mine", "lowest"], games=1, trusted=True).faults["game_id"][0]
+    printed = space.cli("replay", "cup", first).stdout
+    assert re.findall(r"\(mine\) plays (\d+)", printed) == ["13", "12"]
+    assert "Winner: lowest" in printed and "played 14 in round 3" in printed
+    assert "played 14" in space.cli("replay", "cup", first, "--debug", "mine", code=1).stderr
+    space.cli("replay", "cup", first, "--html", "one game.html")
+    assert len(films_in((space.root / "one game.html").read_text())[first][1]) == 3
+    for wrong, message in [
+        (["abc-1"], 'no game "abc-1"'),
+        ([first, "--seat", "2"], "seats 0 to 1"),
+        ([first, "--html", "bots/war/mine.py"], "must end in .html"),
+    ]:
+        assert message in space.cli("replay", "cup", *wrong, code=2).stderr
+
+
+def test_a_seats_replay_names_no_card_that_it_never_saw(space):
+    space.run(game="durak", bots=["greedy", "uniform"], games=1, trusted=True)
+    replay = fetch("cup", game_id("greedy uniform", 0))
+    cursor = Cursor(replay.game, 2, replay.played.moves)
+    steps = (step for step in cursor if step.movers)
+    for step, text in zip(steps, pages(replay.game, replay.played, 0)):
+        named = set(re.findall(r"\b\w\w?[CDHS]\b", text))
+        view = cursor.state.view(0)
+        assert named >= set(view.hand)
+        assert named & set(view.unseen) <= set(step.actions)
+
+    cut = film(replay.game, replay.played, room=1000)
+    assert cut.left_out and cut.text_size < 3000
+    with pytest.raises(ArenaError, match="move 37 of this game does not fit"):
+        list(pages(replay.game, replace(replay.played, moves=[*replay.played.moves[:36], "take"])))
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (["", "", "b", "q"], "1232"),
+        (["b", "4", "what", "2"], "11442"),
+        (["e", "b", "", "", "never read"], "1545"),
+        (["1e30", "0"], "151"),
+    ],
+)
+def test_stepping_at_a_terminal(typed, shown):
+    written = []
+
+    def read(prompt):
+        if not typed:
+            raise EOFError
+        return typed.pop(0)
+
+    step_through(iter("12345"), read, written.append)
+    assert "".join(written).replace("\n", "") == shown
