@@ -17,10 +17,12 @@ _MASK = (1 << 128) - 1
 class Rng(random.Random):
     """`random()`, `choice()` and each whole number below 2**64 take one step of the core."""
 
+    __slots__ = ("_state",)
+    gauss_next: float | None = None
+
     def __init__(self, state: int = 1) -> None:
         """`state` must already be well mixed, as a hash is; `seed()` takes anything."""
         self._state = state | 1
-        self.gauss_next = None
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         self._state = random.Random(a).getrandbits(128) | 1

@@ -57,6 +57,6 @@ def show_checkup(name: str, checkup: Checkup, bench: Bench) -> None:
         f"{name} passed: {counted(checkup.games, 'game')} of {bench.game.name} at {bench.seats} "
         f"seats against random moves, {checkup.wins} won.\n"
         f"Time per move: {mean:.2f} ms on average, {1000 * checkup.longest:.2f} ms at most "
-        f"(limit {bench.limits.move_ms:,}). Per game: {1000 * checkup.seconds / checkup.games:,.0f} "
+        f"(limit {bench.limits.move_ms:,}). A game: {1000 * checkup.seconds / checkup.games:,.0f} "
         f"ms (limit {bench.limits.game_ms:,}). Load: {1000 * checkup.load_seconds:,.0f} ms."
     )

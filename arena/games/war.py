@@ -66,7 +66,7 @@ class War(Game):
         return tuple(FULL_HAND)
 
     def _batch_size(self, seats: int) -> int:
-        return max(32, 512 // seats)
+        return min(max(1024 // seats, 64), 256)
 
 
 class WarState(State):

@@ -1,5 +1,6 @@
 """A bot in a sandboxed process, which is started when needed and again after it is lost."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -89,6 +90,9 @@ class IsolatedPlayer(ABC):
 class PythonPlayer(IsolatedPlayer):
     """Implements `Player` by calling a `Host` in the other process."""
 
+    _shared = False
+    """Whether it holds several seats of a game, whose views then have much in common."""
+
     def _launch(self) -> None:
         process = self.process = BotProcess(self.entry.source, self.confinement, self.transcript)
         request = frame((self.entry.source, spec_of(self.game), dict(self.entry.params)), False)
@@ -102,7 +106,7 @@ class PythonPlayer(IsolatedPlayer):
     def _call(self, method: str, tickets: list[int], *arguments: Any, plain: bool = True) -> Any:
         process = self.process
         assert process
-        (line,) = process.exchange(frame((method, *arguments), plain), tickets)
+        (line,) = process.exchange(frame((method, *arguments), plain, self._shared), tickets)
         return process.parse(line)
 
     def _each(
@@ -134,6 +138,7 @@ class PythonPlayer(IsolatedPlayer):
 
     def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
+        self._shared = len(set(map(operator.sub, tickets, seats))) < len(tickets)
         return self._faults("start", tickets, seats, seeds)
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:

@@ -114,7 +114,13 @@ class Session:
         processes = max((b.table.seats for b in batches), default=1) if self.game.chance else 1
         size = max(MAX_KEPT // (at_table * processes), 1)
         group = {name: index // size for index, name in enumerate(sorted(entries))}
-        return sorted(batches, key=lambda b: sorted([group[entry.name] for entry in b.table.bots]))
+
+        def order(batch: Batch) -> tuple[list[int], int]:
+            # Large batches first, so that no worker is left with one when the others have finished.
+            tile = sorted([group[entry.name] for entry in batch.table.bots])
+            return tile, -len(batch) * batch.table.seats
+
+        return sorted(batches, key=order)
 
     def _copy(self, entries: Iterable[Entry]) -> None:
         for entry in entries:

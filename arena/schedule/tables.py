@@ -8,7 +8,7 @@ from functools import cached_property
 
 from arena.plugins.source import Entry
 
-_LARGEST_BATCH = 4
+_LARGEST_BATCH = 8
 """In multiples of a table's first batch."""
 
 

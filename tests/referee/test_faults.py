@@ -89,7 +89,7 @@ def test_each_folder_bot_imports_its_own_helpers(space, trusted):
         space.write(f"bots/war/{name}/index.txt", str(index))
         space.write(
             f"bots/war/{name}/helpers.py",
-            "from pathlib import Path\nINDEX = int(Path(__file__).with_name('index.txt').read_text())",
+            "INDEX = int(open(__file__.replace('helpers.py', 'index.txt')).read())",
         )
         space.write(f"bots/war/{name}/parts/late.py", "import helpers\ndef same(x): return x")
     records, _ = space.batch(game={"name": "war", "max_rounds": 2}, games=1, trusted=trusted)

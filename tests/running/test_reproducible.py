@@ -11,7 +11,7 @@ def test_csvs_are_the_same_for_any_workers_and_in_either_mode(space):
     space.bot("steady", "return self.rng.choice(view.hand)")
     space.bot("shaky", "return view.hand[int(self.rng.random() < 0.002) * 999]")
     space.bot("wild", "return view.hand[-1] + (self.rng.random() < 0.002)")
-    cup = space.tournament(game=SHORT, seats=3, games=200, bots=["all", "dummie"])
+    cup = space.tournament(game=SHORT, seats=3, games=300, bots=["all", "dummie"])
     outputs = []
     for workers, trusted in ((1, False), (2, False), (5, False), (2, True)):
         faults = arena.run(cup, workers=workers, trusted=trusted, fresh=True).faults
