@@ -1,0 +1,97 @@
+"""Arena and its peers side by side. Needs the `peers` extra, and a machine with nothing else to do.
+
+python -m benchmarks.speed [sweep] [isolated] [dilemma] [scaling] [memory] [--repeats 3]
+"""
+
+import argparse
+import math
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.measuring import ARENA, against_dummies, measure, ratio, run, workspace
+from benchmarks.peers import ROUNDS, STRATEGIES
+
+ROOT = Path(__file__).parents[1]
+
+
+def peer(*arguments: object) -> float:
+    command = [sys.executable, "-m", "benchmarks.peers", *map(str, arguments)]
+    return float(measure(command, ROOT).output.split()[-1])
+
+
+def sweep(folder: Path, repeats: int) -> None:
+    def pair() -> tuple[float, float]:
+        cost = measure([*ARENA, "run", "war_sweep", "--fresh"], folder)
+        assert "100,000 games compiled" in cost.output, cost.output
+        print(f"  war_sweep.yaml: {cost.cpu:.1f} CPU seconds, {cost.wall:.1f} of wall time")
+        return 100_000 / cost.cpu, peer("baseline", 20, 1, 100)
+
+    ratio("the sweep against war_baseline.py, games per CPU second", repeats, pair)
+
+
+def isolated(folder: Path, repeats: int) -> None:
+    def pair(dummies: int, games: int) -> tuple[float, float]:
+        cost = run(folder, against_dummies("simple_minded", dummies, games))
+        return games / cost.cpu, peer("baseline", games // 2, dummies, dummies)
+
+    for dummies, games in ((1, 60_000), (10, 9000), (100, 1000)):
+        title = f"isolated WAR with {dummies} dummies against war_baseline.py, games per CPU second"
+        ratio(title, repeats, partial(pair, dummies, games))
+
+
+def dilemma(folder: Path, repeats: int) -> None:
+    games = 1000
+    game = {"name": "games/prisoners_dilemma.yaml", "rounds": ROUNDS}
+    decisions = math.comb(len(STRATEGIES), 2) * games * ROUNDS * 2
+
+    def pair(name: str) -> tuple[float, float]:
+        cost = run(folder, {"game": game, "bots": list(STRATEGIES), "games": games})
+        return decisions / cost.cpu, peer(name, 100)
+
+    for name in ("axelrod", "open_spiel"):
+        ratio(
+            f"the isolated dilemma against {name}, decisions per CPU second",
+            repeats,
+            partial(pair, name),
+        )
+
+
+def scaling(folder: Path, repeats: int) -> None:
+    def pair(tournament: dict[str, Any], compiled: bool) -> tuple[float, float]:
+        switch = str(int(not compiled))
+        one, two = (run(folder, tournament, "--workers", n, NUMBA_DISABLE_JIT=switch) for n in "12")
+        return one.wall, two.wall
+
+    for mode, games in (("compiled", 12_000), ("trusted", 40)):
+        tournament = against_dummies("simple_minded", "1..100", games, trusted=True)
+        title = f"{mode}, seconds of wall time with one worker against two"
+        ratio(title, repeats, partial(pair, tournament, mode == "compiled"))
+
+
+def memory(folder: Path, repeats: int) -> None:
+    def pair() -> tuple[float, float]:
+        many, few = (
+            run(folder, against_dummies("simple_minded", 1, games, trusted=True))
+            for games in (2_000_000, 200_000)
+        )
+        return many.parent_mb, few.parent_mb
+
+    ratio("the parent's MB for 2,000,000 games against 200,000", repeats, pair)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (sweep, isolated, dilemma, scaling, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    with workspace() as folder:
+        run(folder, against_dummies("simple_minded", "1..3", 10, trusted=True))  # warms the caches
+        for name in arguments.parts or parts:
+            parts[name](folder, arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()

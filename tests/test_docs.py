@@ -1,0 +1,74 @@
+"""The examples of the README and the docs run as written, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from workspaces import ROOT
+
+from arena.tournament.reading import read_tournament
+from arena.workspace.starting import make_workspace
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+FILE = re.compile(r"# ([\w./-]+\.\w+)\n")
+
+
+def examples(page):
+    blocks = BLOCK.findall(page.read_text())
+    return [b for b in blocks if b[0] in ("python", "console", "yaml") or FILE.match(b[1])]
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_examples_run(page, space):
+    make_workspace(space.root)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    namespace = {}
+    for language, text in examples(page):
+        if named := FILE.match(text):
+            space.write(named[1], text)
+        elif language == "python":
+            exec(compile(text, page.name, "exec"), namespace)
+        elif language == "yaml":
+            if "game" in yaml.safe_load(text):
+                read_tournament(space.write("tournaments/example.yaml", text))
+        else:
+            for command in re.findall(r"^\$ (.*)", text, re.M):
+                done = subprocess.run(
+                    command,
+                    shell=True,
+                    env=os.environ | {"PATH": path},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    text=True,
+                )
+                assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text())
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    "file", sorted((ROOT / "tournaments").glob("*.yaml")), ids=lambda f: f.name
+)
+def test_shipped_tournaments_are_valid(file, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert len(read_tournament(file).bots) >= 2
