@@ -12,27 +12,14 @@ from arena.report.charts import Curve
 from arena.report.png import write_png
 from arena.report.sweeps import MEASURES, sweep_charts
 from benchmarks.measuring import against_dummies, run, workspace
+from benchmarks.published import DUMMIES, FIGURES, GAMES
 
-GAMES = 9030
-DUMMIES = (1, 3, 10, 40, 100)
-PUBLISHED = {
-    "simple_minded": {
-        "win_rate": (0.919, 0.702, 0.597, 0.851, 0.783),
-        "rounds_to_win": (44.6, 99.6, 257.3, 778.8, 1357.5),
-        "rounds_to_win_sd": (34.3, 67.8, 152.0, 313.0, 549.5),
-    },
-    "simple_minded_bold": {
-        "win_rate": (0.932, 0.764, 0.764, 0.883, 0.789),
-        "rounds_to_win": (43.6, 108.1, 288.3, 730.8, 1274.7),
-        "rounds_to_win_sd": (33.9, 85.6, 189.7, 304.2, 518.7),
-    },
-}
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 
 def study(folder: Path, games: int) -> tuple[pd.DataFrame, float]:
     tables, cpu, wall, largest, store = [], 0.0, 0.0, 0.0, 0.0
-    for bot in PUBLISHED:
+    for bot in FIGURES:
         cost = run(folder, against_dummies(bot, "1..100", games, trusted=True, name=bot))
         cpu, wall, largest = cpu + cost.cpu, wall + cost.wall, max(largest, cost.largest_mb)
         store += (folder / "leaderboard" / bot / "results.sqlite").stat().st_size / 1e6
@@ -46,7 +33,7 @@ def study(folder: Path, games: int) -> tuple[pd.DataFrame, float]:
 
 def compare(tables: pd.DataFrame) -> None:
     """Each difference is given in standard errors, counting the error of both studies."""
-    for bot, published in PUBLISHED.items():
+    for bot, published in FIGURES.items():
         for dummies, rate, rounds, spread in zip(DUMMIES, *published.values()):
             row = tables[(tables["bot"] == bot) & (tables["seats"] == dummies + 1)].iloc[0]
             rate_error = math.sqrt(2 * rate * (1 - rate) / GAMES)
@@ -61,7 +48,7 @@ def compare(tables: pd.DataFrame) -> None:
 
 def main() -> None:
     with workspace() as folder:
-        for bot in PUBLISHED:  # warms the caches
+        for bot in FIGURES:  # warms the caches
             run(folder, against_dummies(bot, "1..3", 10, trusted=True))
         _, tenth = study(folder, GAMES // 10)
         tables, whole = study(folder, GAMES)
@@ -69,7 +56,7 @@ def main() -> None:
     compare(tables)
     charts = sweep_charts(tables)
     for measure in MEASURES:
-        marks = [Curve(f"{bot}, published", DUMMIES, PUBLISHED[bot][measure]) for bot in PUBLISHED]
+        marks = [Curve(f"{bot}, published", DUMMIES, FIGURES[bot][measure]) for bot in FIGURES]
         write_png(charts[measure], IMAGES / f"study_{measure}.png", marks)
 
 

@@ -1,7 +1,9 @@
 import itertools
+import math
 import runpy
 
 import pytest
+from scipy.stats import chisquare
 from workspaces import ROOT
 
 import arena
@@ -85,3 +87,24 @@ def test_an_illegal_card_changes_nothing(answer):
     with pytest.raises(ValueError, match="cannot play"):
         state.apply(2, answer)
     assert state.key() == before
+
+
+PUBLISHED = runpy.run_path(str(ROOT / "benchmarks" / "published.py"))
+
+
+@pytest.mark.parametrize("name", PUBLISHED["FIGURES"])
+def test_win_rates_and_rounds_match_the_published_study(space, name):
+    dummies, games = PUBLISHED["DUMMIES"], 1500
+    lineup = {name: 1, "dummie": list(dummies)}
+    keys = {"format": "lineup", "lineup": lineup, "stop_early": True, "trusted": True}
+    tables = space.run(games=games, **keys).tables
+    both = 1 / games + 1 / PUBLISHED["GAMES"]
+    rows = tables[tables["bot"] == name].itertuples()
+    for row, rate, rounds, spread in zip(rows, *PUBLISHED["FIGURES"][name].values(), strict=True):
+        assert abs(row.win_rate - rate) < 3.5 * math.sqrt(rate * (1 - rate) * both)
+        assert abs(row.rounds_to_win - rounds) < 3.5 * spread * math.sqrt(both / rate)
+
+
+def test_dummies_alone_win_equally_from_every_seat(space):
+    records, _ = space.batch(format="lineup", lineup={"dummie": 4}, games=400, trusted=True)
+    assert chisquare([(records.winners == seat).sum() for seat in range(4)]).pvalue > 0.001
