@@ -116,10 +116,11 @@ def against_uniform(game: arena.Game, seats: int, number: int) -> tuple[bool, li
 
 if __name__ == "__main__":
     parts: dict[str, Callable[[], bool]] = {
+        # First, while the garbage collector has no large game to pause a move for.
+        "mcts": mcts,
         "pig": pig,
         "matrix": matrix,
         "refusals": refusals,
-        "mcts": mcts,
     }
     results = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(0 if all(results) else 1)

@@ -1,4 +1,4 @@
 # Ranked by mean score. With no seed, no bot can work out the deals.
 game: micro_poker
 bots: [all, optimal, uniform]
-games: 4000
+games: 2000

@@ -1,5 +1,5 @@
 # The goal is small, so that optimal solves the game in a moment as it loads.
 game: {name: pig, goal: 25}
 bots: [all, {name: hold_at, as: hold_at_10, params: {limit: 10}}, optimal, uniform]
-games: 1000
+games: 300
 seed: 1

@@ -105,4 +105,5 @@ def view_text(view: View) -> str:
     fields = view._fields()
     del fields["seat"], fields["legal_actions"]
     text = ", ".join(f"{name} {value}" for name, value in fields.items()) or "its turn"
+    text = str(fields.get("infoset") or text)
     return clip(" ".join(text.split()), 200)

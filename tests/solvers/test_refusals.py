@@ -110,8 +110,9 @@ def test_imperfect_recall_has_a_value_in_whole_plans_but_no_policy():
 
 
 def test_a_matrix_with_too_many_strategies_points_to_the_sequence_form():
+    ladder = {step: Node(0, [step + 1, 13]) for step in range(13)} | {13: end(1)}
     with pytest.raises(ArenaError, match=r"too large for a matrix.*sequence_form"):
-        arena.solve(arena.load_game("nim_rand", sticks=20), "matrix")
+        arena.solve(Drawn(ladder), "matrix")
 
 
 def test_scores_that_add_up_to_one_are_refused_only_if_endless_play_matters():
