@@ -33,7 +33,7 @@ CASES: dict[str, Any] = {
     "small": {"name": "small", "game": "war", "games": 20, **COMMON}
     | {"bots": ["simple_minded", "simple_minded_bold", "highest", "lowest", "dummie", "uniform"]},
     "sweep": shipped("tournaments") / "war_sweep.yaml",
-    # 4,950 tables, with a different long message for each of about 150,000 faults.
+    # 4,950 tables, with a different long message for each of about 170,000 faults.
     "million": {"name": "million", "game": "micro_poker", "games": 203, "bots": CROWD, **COMMON},
 }
 

@@ -29,6 +29,22 @@ _MESSAGES_PER_BOT = 5
 _MOST_MESSAGES = 600
 
 
+def standings_columns(rank_by: str, decimals: int) -> list[tuple[str, str, str]]:
+    """Each with its heading and format. The one ranked by leads, so that a phone shows it."""
+    specs = dict.fromkeys(("rating", "mu", "sigma"), f"z.{decimals}f")
+    specs |= dict.fromkeys(("games", "wins", "draws", "losses"), ",")
+    specs |= {"win_rate": ".1%", "mean_score": "z.3f", "faults": ","}
+    leading = {"score": "mean_score", "wins": "wins"}.get(rank_by)
+    return [
+        (
+            name,
+            name if name in ("mu", "sigma") else name.replace("_", " ").capitalize(),
+            specs[name],
+        )
+        for name in sorted(specs, key=lambda name: name != leading)
+    ]
+
+
 def close_groups(merits: Merits) -> list[list[str]]:
     """Runs of the ranking in which no bot can be told from the next."""
     groups = [merits.names[:1]]

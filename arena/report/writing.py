@@ -71,7 +71,7 @@ def write_report(store: Store, results: Results) -> list[str]:
         games=details.games,
         tables=results.tables["table"].nunique(),
         standings=list(results.leaderboard.itertuples()),
-        decimals=decimals,
+        columns=sections.standings_columns(about.rank_by, decimals),
         measure=merits.measure,
         close_groups=groups,
         close_to_next=dict(pair for group in groups for pair in pairwise(group)),

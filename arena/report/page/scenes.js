@@ -65,10 +65,13 @@ function drawWar(film, frame, seat) {
     }
     const parts = [pile("hand", warCards(hand)), pile("wins", warCards(wins))];
     const row = seatRow(film, index, seat, "", pile(played.length ? frame.verb : "", played), ...parts);
-    rows[index === seat && seats > 6 ? "unshift" : "push"](row);
+    const alone = film.names.indexOf(film.names[index]) === film.names.lastIndexOf(film.names[index]);
+    // In a crowd, the chosen seat and the bots with only one seat stay in sight at the top.
+    if (seats > 6) row.style.order = index === seat ? -2 : -alone;
+    rows.push(row);
   }
   const war = frame.verb && frame.verb !== "plays" ? " · war" : "";
-  const left = rows.length < seats ? ` · ${rows.length} of ${seats} seats shown` : "";
+  const left = rows.length < seats ? ` · ${seats - rows.length}\u00A0out` : "";
   const title = (frame.verb ? `Round ${frame.round}${war}` : "The end") + left;
   return div(
     seats > 6 ? "felt war crowded" : "felt war",
