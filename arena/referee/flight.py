@@ -136,6 +136,7 @@ class Flight:
 
     def _fault(self, game: Playing, seat: int, fault: Fault) -> None:
         game.faults.setdefault(seat, fault)
+        game.faulted_at.setdefault(seat, len(game.moves))
         game.seat_boxes[seat] = self.own_box
         game.movers = None
 

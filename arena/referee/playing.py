@@ -19,6 +19,7 @@ class Playing:
         "boxes",
         "count",
         "deals",
+        "faulted_at",
         "faults",
         "first_ticket",
         "game",
@@ -44,6 +45,7 @@ class Playing:
         self.state = game.start(len(bots))
         self.moves: list[Any] = []
         self.faults: dict[int, Fault] = {}
+        self.faulted_at: dict[int, int] = {}
         self.outcome: Outcome | None = None
         self.alive: tuple[int, ...] | None = None
         self.movers: tuple[int, ...] | None = None

@@ -38,7 +38,9 @@ class Scoresheet:
         records.reasons[row] = str(outcome.reason)
         if playing.faults:
             faults = sorted(playing.faults.items())
-            self._faults[number] = [SeatFault(number, s, f.kind, f.detail) for s, f in faults]
+            self._faults[number] = [
+                SeatFault(number, s, f.kind, f.detail, playing.faulted_at[s]) for s, f in faults
+            ]
         if self._keep_moves:
             records.moves[number] = playing.moves
         elif playing.faults or number < KEPT_PER_TABLE:

@@ -36,6 +36,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     }
     cursor = Cursor(game, len(played.names), played.moves)
     shows_chance = scenery_for(game, len(played.names)).shows_chance
+    fault_moves = {fault.seat: fault.move for fault in played.faults}
     number = asked = different = 0
 
     def ask(seat: int) -> Any:
@@ -46,18 +47,21 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     for step in cursor:
         number += bool(step.movers or shows_chance)
         for seat, recorded in zip(*step):
-            if seat in bots and (action := ask(seat)) != recorded:
+            if fault_moves.get(seat) == cursor.made and seat in bots:
+                tell(f"Step {number}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
+            if seat not in bots or seat in played.stood_in_for(cursor.made):
+                continue
+            if (action := ask(seat)) != recorded:
                 different += 1
                 if different <= _MOST_TOLD:
                     tell(
                         f"Step {number}, seat {seat}: now plays {action}; the game had {recorded}."
                     )
-    faulted = {fault.seat for fault in played.faults}
     # A forfeited game's record stops just before the step that went wrong.
     for seat in cursor.state.movers() if played.outcome.reason == "forfeit" else ():
-        if seat in bots and seat in faulted:
+        if seat in bots and fault_moves.get(seat) == cursor.made:
             tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
-    for seat in sorted(bots.keys() - faulted):
+    for seat in sorted(bots.keys() - fault_moves):
         bots[seat].finish(played.outcome)
     tell(f"{name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
     for fault in played.faults:

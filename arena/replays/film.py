@@ -46,6 +46,8 @@ def film(game: Game, played: Played, notes: Sequence[str] = (), room: int = MOST
         frame = scenery.scene(state)
         frame["movers"], frame["actions"] = step.movers, list(map(_worded, step.actions))
         frame["verb"], frame["open"] = scenery.verb(state, step), scenery.is_public(state, step)
+        if lost := played.stood_in_for(cursor.made):
+            frame["lost"] = sorted(lost)
         frames.append(_encode(frame))
         size += len(frames[-1])
     frames.append(_encode(scenery.scene(state) | {"movers": (), "actions": ()}))

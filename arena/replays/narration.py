@@ -60,7 +60,9 @@ def pages(game: Game, played: Played, seat: int | None = None) -> Iterator[str]:
     for step in cursor:
         if step.movers or scenery.shows_chance:
             number += 1
-            moves = told(scenery, cursor.state, step, names, seat).splitlines()
+            lost = played.stood_in_for(cursor.made)
+            movers = [f"the referee, for {n}" if s in lost else n for s, n in enumerate(names)]
+            moves = told(scenery, cursor.state, step, movers, seat).splitlines()
             yield "\n".join([f"Step {number}", position(), *(f"> {move}" for move in moves)])
-    faults = [fault[1:] for fault in played.faults]
+    faults = [fault[1:4] for fault in played.faults]
     yield f"End\n{position()}\n\n{ending(played.outcome, names, faults)}"

@@ -45,6 +45,10 @@ class Played:
     def id(self) -> str:
         return game_id(self.table.label, self.number)
 
+    def stood_in_for(self, actions_made: int) -> set[int]:
+        """The seats that the referee plays by then."""
+        return {fault.seat for fault in self.faults if fault.move <= actions_made}
+
     def require_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self.names):
             raise ArenaError(f"this game has seats 0 to {len(self.names) - 1}, not {seat}.")

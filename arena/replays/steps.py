@@ -24,13 +24,13 @@ class Cursor:
         self.game = game
         self.state = game.start(seats)
         self._moves = moves
-        self._made = 0
+        self.made = 0
 
     def __iter__(self) -> Iterator[Step]:
         state = self.state
-        while self._made < len(self._moves):
+        while self.made < len(self._moves):
             movers = state.movers()
-            actions = list(self._moves[self._made : self._made + (len(movers) or 1)])
+            actions = list(self._moves[self.made : self.made + (len(movers) or 1)])
             yield Step(movers, actions)
             if movers:
                 legal = len(actions) == len(movers) and state._apply_if_legal(actions)
@@ -41,7 +41,7 @@ class Cursor:
                     state.apply(drawn[0])
             if not legal:
                 raise ArenaError(
-                    f"move {self._made + 1} of this game does not fit the rules of "
+                    f"move {self.made + 1} of this game does not fit the rules of "
                     f"{self.game.name} as they are now. Run the tournament again with --fresh."
                 )
-            self._made += len(actions)
+            self.made += len(actions)

@@ -8,13 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from arena.report.certainty import Merits
 from arena.report.charts import Chart, Curve, Interval, Intervals, Plot
 from arena.results.totals import Z95, wilson
 from arena.schedule.meetings import match_points
-from arena.store.database import Store
 from arena.store.description import Description, Match
 from arena.text import clip
 
@@ -72,7 +69,7 @@ class SeatChart(NamedTuple):
     plot: Plot | None
 
 
-def seat_charts(store: Store, details: Details) -> Iterator[SeatChart]:
+def seat_charts(details: Details) -> Iterator[SeatChart]:
     """Of many sizes of table, the smallest, the middle one and the largest."""
     seat_wins = details.seat_wins
     sizes = sorted(set(seat_wins["seats"]))
@@ -81,10 +78,9 @@ def seat_charts(store: Store, details: Details) -> Iterator[SeatChart]:
     for size in sizes:
         rows = seat_wins[seat_wins["seats"] == size]
         games = int(rows["games"].iloc[0])
-        by_seat = _shared_wins(store, size) if details.description.stop_early else rows["wins"]
         bars = [
             Interval(f"seat {seat}", wins / games, *wilson(wins, games), f"{wins / games:.1%}")
-            for seat, wins in enumerate(by_seat)
+            for seat, wins in enumerate(rows["wins"])
         ]
         if size <= _MOST_SEAT_ROWS:
             yield SeatChart(size, games, Intervals(bars, percent=True), None)
@@ -94,17 +90,6 @@ def seat_charts(store: Store, details: Details) -> Iterator[SeatChart]:
                 "Win rate by seat", "seat", [Curve("", range(size), rates, low, high)], True
             )
             yield SeatChart(size, games, None, Plot(chart))
-
-
-def _shared_wins(store: Store, seats: int) -> Any:
-    """The store names the lowest survivor of an early stop as its winner, which would look like
-    an advantage of the low seats."""
-    wins = np.zeros(seats)
-    for table in store.tables():
-        for records in store.records(table) if table.seats == seats else ():
-            first = records.places[records.winners >= 0] == 1
-            wins += (first / first.sum(axis=1, keepdims=True)).sum(axis=0)
-    return wins
 
 
 class Message(NamedTuple):

@@ -81,7 +81,7 @@ def write_report(store: Store, results: Results) -> list[str]:
         most_mapped=MOST_MAPPED,
         sweep={measure: Plot(chart) for measure, chart in sweep.items()},
         images={measure for measure in sweep if (folder / f"{measure}.png").exists()},
-        seat_charts=list(sections.seat_charts(store, details)),
+        seat_charts=list(sections.seat_charts(details)),
         sizes=details.seat_wins["seats"].nunique(),
         rounds=sections.rounds_of(about),
         match_points=match_points(about.matches),

@@ -28,7 +28,10 @@ PAIRS: Mapping[str, str | int] = {
     **dict.fromkeys(("ahead", "level", "behind"), 6),
 }
 FAULTS: Mapping[str, str | int] = dict.fromkeys(("bot", "game_id", "kind", "detail"), "str")
-SEAT_WINS: Mapping[str, str | int] = dict.fromkeys(("seats", "seat", "games", "wins"), "int64")
+SEAT_WINS: Mapping[str, str | int] = {
+    **dict.fromkeys(("seats", "seat", "games"), "int64"),
+    "wins": 4,
+}
 
 
 def frame(columns: Mapping[str, str | int], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:

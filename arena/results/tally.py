@@ -39,7 +39,8 @@ class Tally:
         self.rounds = np.zeros(size)
         """Summed over the games won, like `squared_rounds`."""
         self.squared_rounds = np.zeros(size)
-        self.seat_wins = np.zeros(table.seats, np.int64)
+        self.seat_wins = np.zeros(table.seats)
+        """The survivors of an early stop share its win."""
         self.faults: list[tuple[str, SeatFault]] = []
         self.places: list[Floats] = []
         """With `keep_places`, runs of games by bots: the mean place of the bot's copies."""
@@ -60,7 +61,8 @@ class Tally:
         winners = records.bots[won, seats]
         rounds = records.rounds[won].astype(float)
         self.wins += np.bincount(winners, minlength=size)
-        self.seat_wins += np.bincount(seats, minlength=self.table.seats)
+        first = records.places[won] == 1
+        self.seat_wins += (first / first.sum(axis=1, keepdims=True)).sum(axis=0)
         np.add.at(self.rounds, winners, rounds)
         np.add.at(self.squared_rounds, winners, rounds**2)
         np.add.at(self.scores, records.bots.ravel(), records.scores.ravel())

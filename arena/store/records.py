@@ -24,6 +24,8 @@ class SeatFault(NamedTuple):
     seat: int
     kind: str
     detail: str
+    move: int = 0
+    """How many actions the game had seen. From there on, this seat's are the referee's."""
 
 
 @dataclass

@@ -147,3 +147,15 @@ def test_stepping_at_a_terminal(typed, shown):
 
     step_through(iter("12345"), read, written.append)
     assert "".join(written).replace("\n", "") == shown
+
+
+def test_a_replay_marks_where_the_referee_took_over_a_seat(space):
+    space.bot("mine", "return 14 if view.round == 3 else view.hand[-1]")
+    keys = {"game": SHORT_WAR, "format": "lineup", "lineup": {"mine": 1, "dummie": 3}}
+    replay = fetch("cup", space.run(games=1, trusted=True, **keys).faults["game_id"][0])
+    told = "\n".join(pages(replay.game, replay.played))
+    assert re.findall(r"\(mine\) plays (\d+)", told) == ["13", "12"]
+    assert "(the referee, for mine) plays" in told
+    space.bot("mine", "return view.hand[-1]")
+    mended = debugged(replay, "mine")
+    assert "the game had a fault" in mended and "0 not as the record" in mended

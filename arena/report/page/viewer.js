@@ -20,11 +20,9 @@ async function load(id, at = 0) {
   const seats = film.names.map((name, seat) => new Option(`seat ${seat}: ${name}`, seat));
   part("seen-by").replaceChildren(new Option("nothing hidden", ""), ...seats);
   part("slider").max = frames.length - 1;
-  const standIn = film.faults.length && film.faults.length < film.names.length - 1;
   const notes = [
     ...film.notes,
     ...film.faults.map(([seat, kind, detail]) => `Seat ${seat}, ${kind}: ${detail}`),
-    ...(standIn ? ["After its fault, the referee plays random moves for a seat."] : []),
   ];
   part("notes").replaceChildren(...notes.map((note) => element("p", "warning", note)));
   part("viewer").dataset.showing = id;
@@ -38,7 +36,8 @@ function movesTold({ film }, frame, seat) {
   const told = frame.movers.flatMap((mover, index) => {
     const name = film.names[mover];
     const who = film.names.indexOf(name) === film.names.lastIndexOf(name) ? name : `${name} (${mover})`;
-    return known(mover) ? [`${who} ${frame.verb} ${word(frame.actions[index])}`] : [];
+    const standIn = frame.lost?.includes(mover) ? "the referee, for " : "";
+    return known(mover) ? [`${standIn}${who} ${frame.verb} ${word(frame.actions[index])}`] : [];
   });
   if (told.length > MOST_MOVES_TOLD) return `${told.length} seats move at once.`;
   return told.join(" · ") || "Another seat moves.";
