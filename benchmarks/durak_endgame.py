@@ -5,12 +5,12 @@ python -m benchmarks.durak_endgame
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from random import Random
 from typing import Any
 
 import arena
-from arena.games.durak.duel import Duel, Position, position_of
+from arena.games.durak.duel import Duel, position_of
 from arena.games.durak.endgame import Search, Verdict
 
 
@@ -24,9 +24,12 @@ class OrderedDuel(Duel):
             else:
                 yield action, (*result, *position[7:], action)
 
+    def key(self, position: Any) -> Hashable:
+        return super().key(position[:7]), position[7:]
 
-class Forgetful(dict[Position, Any]):
-    def __setitem__(self, key: Position, value: Any) -> None:
+
+class Forgetful(dict[Hashable, Any]):
+    def __setitem__(self, key: Hashable, value: Any) -> None:
         pass
 
 

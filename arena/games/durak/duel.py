@@ -6,11 +6,11 @@ opponent may. An attacker with nothing to add is not asked.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from arena.games.durak.cards import BEATERS, SUIT_MASKS, mask_of, same_ranks
-from arena.games.durak.rules import MOST_ATTACKS, PASS, TAKE, TRANSFER
+from arena.games.durak.rules import MOST_ATTACKS, PASS, PHASES, TAKE, TRANSFER
 
 if TYPE_CHECKING:
     from arena.games.durak.view import DurakView
@@ -21,6 +21,8 @@ the open cards; and the room left for attack cards. The table is a set, so the s
 in another order give the same position."""
 Result: TypeAlias = Position | int
 """A position, or the searcher's score if the game is over."""
+
+_PHASE_CODES = {phase: index << 4 for index, phase in enumerate(PHASES)}
 
 
 def position_of(view: DurakView) -> Position:
@@ -82,6 +84,15 @@ class Duel:
                 )
             if phase == "throw_in":
                 yield PASS, _beaten(attacks, attacker, defender, table)
+
+    def key(self, position: Position) -> Hashable:
+        """The position in one int. A bot's process holds the caches of many games at once."""
+        phase, attacks, attacker, defender, table, open_cards, room = position
+        rest = 0
+        for card in open_cards:
+            rest = rest << 6 | card.bit_length()
+        rest = rest << 7 | _PHASE_CODES[phase] | room << 1 | attacks
+        return ((rest << 52 | table) << 52 | attacker) << 52 | defender
 
     def _cheapest_first(self, mask: int) -> list[int]:
         cards = []

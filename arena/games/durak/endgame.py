@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
@@ -13,6 +13,7 @@ Bounds: TypeAlias = tuple[int, int, int]
 """The least and the most that the searcher can be held to, and for a win when it was proved."""
 
 _UNKNOWN: Bounds = (-1, 1, 0)
+_SHARED = {low: {high: (low, high, 0) for high in (-1, 0, 1)} for low in (-1, 0)}
 _DEEPEST = 300
 _NO_REPEAT = _DEEPEST + 1
 _ATTACKER_MOVES = frozenset(("lead", "throw_in", "pile_on"))
@@ -35,10 +36,10 @@ class Search:
     """One search serves a whole endgame, since what it has proved stays true."""
 
     def __init__(self, duel: Duel) -> None:
-        self.moves = duel.moves
-        self.cache: dict[Position, Bounds] = {}
+        self.moves, self.key = duel.moves, duel.key
+        self.cache: dict[Hashable, Bounds] = {}
         self.nodes = self.budget = self.proofs = 0
-        self.path: dict[Position, int] = {}
+        self.path: dict[Hashable, int] = {}
         self.repeat = _NO_REPEAT
         """The least depth on the path that the search below it has come back to."""
 
@@ -65,24 +66,25 @@ class Search:
     def _bounds(self, result: Result) -> Bounds:
         if isinstance(result, int):
             return result, result, 0
-        return self.cache.get(result, _UNKNOWN)
+        return self.cache.get(self.key(result), _UNKNOWN)
 
     def value(self, position: Result, alpha: int, beta: int, depth: int) -> int:
         """The searcher's score: exact between `alpha` and `beta`, and otherwise a bound."""
         if isinstance(position, int):
             return position
-        low, high, _ = self.cache.get(position, _UNKNOWN)
+        key = self.key(position)
+        low, high, _ = self.cache.get(key, _UNKNOWN)
         if low >= beta or low == high:
             return low
         if high <= alpha:
             return high
-        if position in self.path:
-            self.repeat = min(self.repeat, self.path[position])
+        if key in self.path:
+            self.repeat = min(self.repeat, self.path[key])
             return 0
         if self.nodes >= self.budget or depth > _DEEPEST:
             raise _OutOfNodes
         self.nodes += 1
-        self.path[position], outer, self.repeat = depth, self.repeat, _NO_REPEAT
+        self.path[key], outer, self.repeat = depth, self.repeat, _NO_REPEAT
         alpha, beta = max(alpha, low), min(beta, high)
         if (position[0] in _ATTACKER_MOVES) == position[1]:
             best = low
@@ -96,13 +98,13 @@ class Search:
                 value = self.value(result, alpha, best if best < beta else beta, depth + 1)
                 if value < best and (best := value) <= alpha:
                     break
-        del self.path[position]
+        del self.path[key]
         # A draw by coming back to a position above this one holds only on this path.
         if best or self.repeat >= depth:
             self.repeat = outer
             low, high = best if best > alpha else low, best if best < beta else high
             self.proofs += 1
-            self.cache[position] = low, high, self.proofs if low == 1 else 0
+            self.cache[key] = (1, 1, self.proofs) if low == 1 else _SHARED[low][high]
         else:
             self.repeat = min(self.repeat, outer)
         return best
