@@ -31,11 +31,27 @@ def printed(process):
     return output
 
 
-def test_racing_runs_fill_the_cache_and_the_next_needs_no_numba(tmp_path):
-    racing = [start(PLAY, XDG_CACHE_HOME=str(tmp_path)) for _ in range(2)]
-    assert "True" in [printed(process) for process in racing]
-    assert len(list((tmp_path / "arena/compiled").iterdir())) == 3
-    assert printed(start(PLAY, XDG_CACHE_HOME=str(tmp_path))) == "False"
+RACE = """
+from arena.compiled import cache
+module = cache.llvm.parse_assembly(f"define void @{cache.ENTRY}() {{ ret void }}")
+code = cache.MachineCode(cache.target_machine().emit_object(module), False)
+builds = []
+for key in range(60):
+    assert cache.address_of(str(key), lambda: builds.append(key) or code)
+print(len(builds))
+"""
+
+
+def test_racing_workers_leave_a_whole_cache(tmp_path):
+    racing = [start(RACE, XDG_CACHE_HOME=str(tmp_path)) for _ in range(2)]
+    assert sum(int(printed(process)) for process in racing) >= 60
+    assert len(list((tmp_path / "arena/compiled").iterdir())) == 60
+    assert printed(start(RACE, XDG_CACHE_HOME=str(tmp_path))) == "0"
+
+
+def test_a_warm_run_needs_no_numba():
+    WarTable(["dummie", "lowest"]).compiled(1)
+    assert printed(start(PLAY)) == "False"
 
 
 def test_cached_code_that_makes_lists_runs_in_a_new_process(tmp_path):

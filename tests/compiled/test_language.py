@@ -89,7 +89,7 @@ def test_arithmetic_matches_to_the_last_bit(tmp_path):
         n // 3 + n % -4 + -n + (n << 3) + (n >> 1) + (n & 5) + abs(n) + n**3 + n / 7
         (n > 0) - (n < 3) - -(n == 1) + ~n
         x // 0.3 + x % -0.7 + round(x * 9) + round(n / 2) + math.floor(-x) + math.ceil(x)
-        x**2 + x**0.5 + x**5 + 2**x + x**-1 + math.pow(x, 3)
+        x**2 + x**0.5 + x**5 + 2**x + x**-1 + math.pow(x, 3) + max(float("-inf"), x)
         math.exp(x) + math.log(x) + math.log(x, 3) + math.sqrt(x) + math.tanh(x) + math.pi
         TABLE[n % 2][-1] + NAMED[n % 3] + ARRAY[n % 4] + Probe.LIMIT
     """
@@ -219,6 +219,11 @@ REFUSED = {
     "self.x starts as an int": acting("self.x += 0.5  # here", constructor="self.x = 0"),
     "self.x can change only": acting("self.x = 1  # here", constructor="self.x = None"),
     "this item starts as an int": acting("x = [0] * 3", "x[1] = 0.5  # here"),
+    "list's item starts as an int": acting("x = [0]", "x += [0.5]  # here"),
+    "bounds of a range": acting("range(view.round / 2)  # here"),
+    "or slice must be ints": acting("view.hand[: view.round / 2]  # here"),
+    "Write out the arguments": acting("range(*(1.5, view.round))  # here"),
+    "with None only": acting("view.hand is view.pot  # here"),
     "constructor made": acting("self.x[0] = 1  # here", constructor="self.x = SHARED"),
     "that the constructor": acting("self.x[0][0] = 1  # here", constructor="self.x = [[0]] * 2"),
     "an index must be": acting("view.hand[view.round / 2]  # here"),

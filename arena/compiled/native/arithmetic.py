@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from arena.compiled.native.memory import WORD, implements, inlined, raise_if, refused
+from arena.compiled.native.memory import WORD, implements, inlined, raise_if, refused, stand_in_for
 from arena.compiled.words import LARGEST
 
 _DOUBLE = ir.DoubleType()
@@ -114,8 +114,7 @@ def _of_one(name: str) -> Any:
 _pow, _log = _from_libm("pow"), _of_one("log")
 
 
-def power(a: Any, b: Any) -> Any:
-    """Stands for `a ** b`."""
+power, _logarithm = stand_in_for("pow"), stand_in_for("log")
 
 
 @implements(power)
@@ -129,10 +128,6 @@ def _power(a: Any, b: Any) -> Any:
         return result
 
     return whole if a == b == types.int64 else lambda a, b: _pow((a, b))
-
-
-def _logarithm(x: Any, base: Any = None) -> Any:
-    """Stands for `math.log`."""
 
 
 @implements(_logarithm)
@@ -151,7 +146,7 @@ def _rint(typing: Any, x: Any) -> Any:
 
 
 def _to_whole(rounding: Callable[[Any], Any]) -> Any:
-    def stand_in(x: Any, *more: Any) -> Any: ...
+    stand_in = stand_in_for("int")
 
     def convert(x: Any, *more: Any) -> Any:
         number = float(operand(x))

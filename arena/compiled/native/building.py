@@ -28,6 +28,7 @@ from arena.compiled.survey import Refusal, Survey, code_within, owns
 _OPERATIONS = {
     "PUSH_EXC_INFO": "try and with are not compiled",
     "STORE_GLOBAL": "assigning to a global is not compiled. Keep the value on self",
+    "DELETE_SUBSCR": "del is not compiled. Use pop()",
     "IMPORT_NAME": "an import inside a function is not compiled. Move it to the top",
     "YIELD_VALUE": "generators are not compiled. Use a loop, or a list in [brackets]",
 }
@@ -136,20 +137,23 @@ class _BotCompiler:
             if cause.startswith("#"):
                 return self._failures[int(cause[1:])]
         else:
-            lines = [line.strip() for line in message.splitlines() if line.strip()]
-            lines = [line for line in lines if not line.startswith("Failed in nopython")]
-            cause = " ".join(lines[: 2 if lines and lines[0].endswith(":") else 1])
-            cause = re.sub(
-                r"Function\(<(?:\S+ )*?(\S+)(?: at 0x\w+)?>\) found for signature: >>>", "", cause
-            )
-            cause = re.sub(r" [0-9a-f]{64}|, defined at .*|<iv=None>", "", cause)
-            cause = f"Numba cannot compile this: {' '.join(cause.split()).rstrip('.')}"
+            cause = f"Numba cannot compile this: {_gist(message) or type(error).__name__}"
         file = function.__code__.co_filename
         place = getattr(error, "loc", None)
         if place is not None and place.filename == file:
             return Refusal(cause, file, place.line)
         lines = re.findall(rf"{re.escape(file)} \((\d+)\)", message)
         return Refusal(cause, file, int(lines[-1])) if lines else Refusal.of(function, cause)
+
+
+def _gist(message: str) -> str:
+    """The first sentence of an error that says something about the bot."""
+    if call := re.search(r"No implementation of function.*\s+>>> _?(.*)", message):
+        message = f"there is no {call[1]}"
+    lines = (line.strip() for line in message.splitlines())
+    first = next((line for line in lines if line and not line.startswith(("Failed in", "-"))), "")
+    first = re.sub(r"Literal\[int\]\((.*?)\)", r"\1", first)
+    return re.sub(r" [0-9a-f]{64}|,? (defined at|for '\$).*|<iv=.*?>", "", first).rstrip(".:")
 
 
 def _machine_code(function: Any, signature: Any) -> MachineCode:

@@ -12,12 +12,12 @@ from numba import types
 from numba.extending import intrinsic
 
 from arena.compiled.native.arithmetic import check_size, operand
-from arena.compiled.native.memory import implements, inlined, refused
+from arena.compiled.native.memory import implements, inlined, refused, stand_in_for
 from arena.compiled.native.sequences import Window, at_most, cards, is_index, require_fit
+from arena.games.war import FULL_HAND
 
-
-def contains(items: Any, value: Any) -> Any:
-    """Stands for `value in items`."""
+contains, check_index = stand_in_for("in"), stand_in_for("index")
+_sum, _reversed = stand_in_for("sum"), stand_in_for("reversed")
 
 
 @implements(contains)
@@ -35,10 +35,10 @@ def _contains(items: Any, value: Any) -> Any:
     return search
 
 
-def _extreme(beats: Callable[[Any, Any], Any], end: int) -> Any:
+def _extreme(original: Any, beats: Callable[[Any, Any], Any], end: int) -> Any:
     """`min` or `max`. As in Python, the first of equals wins, and so does a leading NaN."""
 
-    def stand_in(*arguments: Any, **keywords: Any) -> Any: ...
+    stand_in = stand_in_for(original.__name__)
 
     def search(a: Any, b: Any = None, c: Any = None, d: Any = None, default: Any = None) -> Any:
         items = iter(a)
@@ -73,15 +73,11 @@ def _extreme(beats: Callable[[Any, Any], Any], end: int) -> Any:
     return stand_in
 
 
-def _sum(items: Any, start: Any = 0) -> Any:
-    """Stands for `sum`."""
-
-
 @implements(_sum)
 def _sum_of(items: Any, start: Any = 0) -> Any:
     def by_rank(items: Any, start: Any = 0) -> Any:
         total = 0
-        for rank in range(13):
+        for rank in range(FULL_HAND[-1]):
             total += len(items) - at_most(items, rank)
         return total
 
@@ -115,7 +111,7 @@ def _all(items: Any) -> bool:
 
 
 def _bisect(right: bool) -> Any:
-    def stand_in(items: Any, value: Any) -> Any: ...
+    stand_in = stand_in_for("bisect")
 
     def search(items: Any, value: Any) -> int:
         low, high = 0, len(items)
@@ -136,10 +132,6 @@ def _bisect(right: bool) -> Any:
     return stand_in
 
 
-def _reversed(items: Any) -> Any:
-    """Stands for `reversed`."""
-
-
 @implements(_reversed)
 def _reversed_of(items: Any) -> Any:
     # Not lists: a reversed copy would miss changes made during the loop.
@@ -148,12 +140,10 @@ def _reversed_of(items: Any) -> Any:
     return lambda items: items[::-1]
 
 
-def check_index(items: Any, index: Any) -> None:
-    """Runs before each `items[index]`."""
-
-
 @implements(check_index)
 def _check_index(items: Any, index: Any) -> Any:
+    """Runs before each `items[index]`."""
+
     def check(items: Any, index: Any) -> None:
         if not -len(items) <= operand(index) < len(items):
             raise IndexError
@@ -178,10 +168,26 @@ def check_write(typing: Any, items: Any, index: Any, value: Any) -> Any:
     return types.none(items, index, value), lambda *_: None
 
 
+@intrinsic
+def check_extension(typing: Any, items: Any, more: Any) -> Any:
+    """Runs before each `items += more`."""
+    if isinstance(items, types.List) and isinstance(more, types.List):
+        require_fit("this list's item", items.dtype, more.dtype)
+    return types.none(items, more), lambda *_: None
+
+
+@intrinsic
+def check_bound(typing: Any, bound: Any) -> Any:
+    """Runs for each bound of a range or slice. Numba would cut a float down; Python raises."""
+    if bound != types.none and not is_index(bound):
+        raise refused(f"the bounds of a range or slice must be ints, not {bound}")
+    return types.none(bound), lambda *_: None
+
+
 FUNCTIONS: dict[Any, Any] = {
     **{same: same for same in (bool, enumerate, len, list, range, slice, sorted, zip)},
-    min: _extreme(operator.lt, 0),
-    max: _extreme(operator.gt, -1),
+    min: _extreme(min, operator.lt, 0),
+    max: _extreme(max, operator.gt, -1),
     sum: _sum,
     any: _any,
     all: _all,

@@ -36,6 +36,16 @@ OPEN, CLOSE = "\N{LEFT WHITE SQUARE BRACKET}", "\N{RIGHT WHITE SQUARE BRACKET}"
 inlined = njit(**OPTIONS)
 
 
+def stand_in_for(name: str) -> Any:
+    """A new function that exists only in compiled code, through `implements`."""
+
+    def stand_in() -> None:
+        raise TypeError(f"this {name}() is for compiled code")
+
+    stand_in.__name__ = stand_in.__qualname__ = name
+    return stand_in
+
+
 def implements(function: Callable[..., Any]) -> Any:
     """Decorates a function from argument types to the code for them."""
     return overload(function, jit_options=OPTIONS, strict=False)

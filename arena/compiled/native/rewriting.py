@@ -4,7 +4,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -94,10 +94,9 @@ class Rewriter:
     def _statement(self, statement: Any) -> None:
         if isinstance(statement, ir.SetAttr):
             self._run(assignment_check(statement.attr), statement.target, statement.value)
-        elif isinstance(statement, ir.SetItem | ir.DelItem):
+        elif isinstance(statement, ir.SetItem):
             self._run(functions.check_index, statement.target, statement.index)
-            if isinstance(statement, ir.SetItem):
-                self._run(functions.check_write, statement.target, statement.index, statement.value)
+            self._run(functions.check_write, statement.target, statement.index, statement.value)
         elif isinstance(statement, ir.Assign):
             value = statement.value
             if isinstance(value, ir.Const):
@@ -191,17 +190,34 @@ class Rewriter:
         if value.op == "getitem":
             self._run(functions.check_index, value.value, value.index)
         elif value.op == "call":
-            if any(keyword == "key" for keyword, _ in value.kws):
-                raise self._refusal("key= is not compiled. Use a loop")
-            callee = self._definition(value.func)
-            if isinstance(self._member(callee), FunctionType):
-                arguments = [callee.value, *value.args]
-                return ir.Expr.call(value.func, arguments, value.kws, self.loc, value.vararg)
+            return self._checked_call(value)
         elif value.op == "unary" and value.fn is not operator.not_:
             return ir.Expr.unary(value.fn, self._run(arithmetic.operand, value.value), self.loc)
         elif value.op in ("binop", "inplace_binop"):
             return self._binary(value)
         return value
+
+    def _checked_call(self, call: Any) -> Any:
+        if any(keyword == "key" for keyword, _ in call.kws):
+            raise self._refusal("key= is not compiled. Use a loop")
+        if call.vararg or call.varkwarg:
+            raise self._refusal("* and ** in a call are not compiled. Write out the arguments")
+        callee = self._definition(call.func)
+        if isinstance(self._member(callee), FunctionType):
+            arguments = [callee.value, *call.args]
+            return ir.Expr.call(call.func, arguments, call.kws, self.loc)
+        _, function = self._static(callee) or (None, None)
+        if function is range or function is slice:
+            for bound in call.args:
+                self._run(functions.check_bound, bound)
+        if function is float and self._is_one_of(call.args[:1], "inf", "-inf"):
+            return ir.Const(float(self._definition(call.args[0]).value), self.loc)
+        return call
+
+    def _is_one_of(self, variables: Sequence[Any], *literals: object) -> bool:
+        """Whether any of the variables is written as one of the literals."""
+        values = map(self._definition, variables)
+        return any(isinstance(value, ir.Const) and value.value in literals for value in values)
 
     def _attribute(self, value: Any) -> Any:
         member = self._member(value)
@@ -216,6 +232,11 @@ class Rewriter:
     def _binary(self, value: Any) -> Any:
         if value.fn is operator.contains:
             return self._call(functions.contains, value.lhs, value.rhs)
+        identity = value.fn in (operator.is_, operator.is_not)
+        if identity and not self._is_one_of((value.lhs, value.rhs), None):
+            raise self._refusal('"is" is compiled with None only. Use ==')
+        if value.fn is operator.iadd:
+            self._run(functions.check_extension, value.lhs, value.rhs)
         if value.fn not in arithmetic.OPERATORS:
             return value
         a, b = (self._run(arithmetic.operand, side) for side in (value.lhs, value.rhs))
