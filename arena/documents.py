@@ -12,6 +12,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any, NoReturn
 
 import yaml
@@ -167,6 +168,8 @@ def from_data(data: object, where: str, depth: int = 0) -> Node:
         return Node(pairs, where, is_mapping=True)
     if isinstance(data, list | tuple | range):
         return Node([from_data(item, where, depth + 1) for item in data], where)
+    if not isinstance(data, str | os.PathLike | Number | None):
+        raise ArenaError(f"{where}: a {type(data).__name__} cannot go here. Give a name or a path.")
     return Node(
         "" if data is None else str(data), where, quoted=isinstance(data, str | os.PathLike)
     )

@@ -12,7 +12,9 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     import difflib
 
     known = {choice.casefold(): choice for choice in sorted(choices)}
-    if close := difflib.get_close_matches(word.casefold()[:100], known, n=1):
+    word = word.casefold()[:100]
+    holding = [name for name in known if len(word) > 2 and word in name]
+    if close := difflib.get_close_matches(word, known, n=1) or holding:
         return f'Did you mean "{known[close[0]]}"?'
     if not known:
         return "There are none."

@@ -50,7 +50,7 @@ def show_checkup(name: str, checkup: Checkup, bench: Bench) -> None:
     for warning in checkup.warnings:
         say(f"warning: {warning}.")
     if checkup.faults:
-        say(f"{name} failed the check. To step through it: arena check --debug")
+        say(f"{name} failed the check.")
         return
     mean = 1000 * checkup.seconds / max(checkup.moves, 1)
     say(

@@ -23,7 +23,11 @@ TournamentTerms = Annotated[
 ]
 Params = Annotated[
     list[str] | None,
-    typer.Option("--param", metavar="KEY=VALUE", help="A param of the bot. May be repeated."),
+    typer.Option(
+        "--param",
+        metavar="KEY=VALUE",
+        help="A param of the bot, or a YAML file of them. May be repeated.",
+    ),
 ]
 Settings = Annotated[
     list[str] | None,
@@ -39,11 +43,15 @@ Trusted = Annotated[
 
 
 def key_values(settings: list[str] | None, flag: str = "--set") -> dict[str, Any]:
-    from arena.documents import parse
+    from arena.documents import parse, read_text
 
-    values = {}
+    values: dict[str, Any] = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
+        if not equals and setting.lower().endswith((".yaml", ".yml")):
+            pairs = parse(read_text(setting, 1_000_000), setting, 50_000).pairs("the file")
+            values |= {name.text("a key"): node.plain() for name, node in pairs}
+            continue
         if not equals or not value.strip():
             raise ArenaError(f'{flag} takes KEY=VALUE, not "{setting}".')
         values[key.strip()] = parse(value, f"{flag} {key}", 10_000).plain()

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import GAME_HELP, chosen_game
+from arena.cli.options import chosen_game
 from arena.errors import ArenaError, suggestion
 
 if TYPE_CHECKING:
     from arena.plugins.source import Entry
     from arena.tournament.model import Tournament
 
-OptionalGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help=GAME_HELP)]
 TournamentFile = Annotated[
     str | None,
     typer.Option(

@@ -14,15 +14,17 @@ def summary(run: Run) -> Iterator[str]:
     for key, faults in run.results.faults.groupby("bot", sort=True):
         bot, first = str(key), faults.iloc[0]
         if bot in run.description.unloadable:
-            yield f"{bot} could not load: {first['detail']}"
-            continue
+            continue  # the standings have said why
         kinds = ", ".join(f"{n:,} {kind}" for kind, n in faults["kind"].value_counts().items())
         yield f"{bot} has {counted(len(faults), 'fault')} ({kinds}). The first: {first['detail']}"
-        yield f"  See: arena replay {shlex.quote(name)} {first['game_id']}"
+        if first["kind"] == "timeout" and (log := run.folder / "logs" / f"{bot}.log").exists():
+            yield f"  See where it was: {log}"
+        else:
+            yield f"  See: arena replay {shlex.quote(name)} {first['game_id']}"
     for bot in run.description.without_finish:
         yield f"{bot} hangs or dies in finish(), so that was not called."
     for bot, share in run.time_shares.items():
-        if share > 0.5 and run.seconds * share > _WORTH_NAMING_SECONDS:
+        if run.modes and share > 0.5 and run.seconds * share > _WORTH_NAMING_SECONDS:
             yield f"{bot} took {share:.0%} of the run's time."
     played = " and ".join(f"{counted(n, 'game')} {mode}" for mode, n in sorted(run.modes.items()))
     reused = f"; {run.reused:,} were stored already" if run.reused else ""

@@ -56,6 +56,10 @@ def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
     return _build(source.lower().replace("-", "_").replace(" ", "_"), options, None, source)
 
 
+def as_game(game: Game | str | os.PathLike[str]) -> Game:
+    return game if isinstance(game, Game) else load_game(game)
+
+
 def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) -> Game:
     make: Callable[..., Game]
     if text is not None:
@@ -71,7 +75,8 @@ def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) 
         name, make = source, getattr(import_module(f"arena.games.{source}"), BUILT_IN[source])
         known = defaults(make)
     else:
-        hint = suggestion(source, BUILT_IN)
+        files = [f"tournaments/games/{source}{suffix}" for suffix in FILE_SUFFIXES]
+        hint = suggestion(source, list(filter(os.path.isfile, files)) or BUILT_IN)
         raise ArenaError(f'no game named "{shown}". {hint} A game file is named by its path.')
     options = settle_options(name, known, {key: _frozen(value) for key, value in given.items()})
     try:

@@ -120,6 +120,14 @@ class State(ABC):
         """Every card or piece, wherever it lies, for the check that none is made or lost."""
         return None
 
+    def _require_possible(self, action: Any) -> None:
+        """For games with one mover at a time, so that a mistyped test position is not accepted."""
+        movers = self.movers()
+        possible = self.legal_actions(movers[0]) if movers else [a for a, _ in self.chances()]
+        if action not in possible:
+            who = f"seat {movers[0]}" if movers else "chance"
+            raise ValueError(f"{action!r} cannot be played here: {who} has {list(possible)}")
+
     # The referee calls the two methods below once a move, so built-in games speed them up.
 
     def _packed_views(self) -> list[Any]:

@@ -77,6 +77,8 @@ class MicroPokerState(State):
         return ("fold", "hold") if self.history == ("low",) else ("hold",)
 
     def apply(self, *actions: Any) -> None:
+        (action,) = actions
+        self._require_possible(action)
         self.history += actions
 
     def copy(self) -> Self:

@@ -74,6 +74,7 @@ class NimRandState(State):
 
     def apply(self, *actions: Any) -> None:
         (action,) = actions
+        self._require_possible(action)
         if self.flipping:
             self.sticks -= action == "heads"
             self.flipping = False

@@ -12,6 +12,8 @@ from arena.games.interface import Game, Outcome, State, View
 
 DIE = tuple([(face, Fraction(1, 6)) for face in range(1, 7)])
 
+_FACES = frozenset(face for face, _ in DIE)
+
 
 class Pig(Game):
     """Roll to build a total, and hold to bank it; a 1 loses it. The first to the goal wins."""
@@ -29,6 +31,17 @@ class Pig(Game):
     def start(self, seats: int = 2) -> PigState:
         self._require_seats(seats)
         return PigState(self.goal)
+
+    def position(self, banks: Sequence[int], total: int = 0, seat: int = 0) -> PigState:
+        """`seat` is to move, with the given points; for testing a bot."""
+        first, second = banks
+        if (
+            seat not in (0, 1)
+            or min(*banks, total) < 0
+            or max(*banks, banks[seat] + total) >= self.goal
+        ):
+            raise ValueError("give seat 0 or 1, and points from 0 that have not reached the goal")
+        return PigState(self.goal, (first, second), total, seat)
 
     def all_actions(self, seats: int = 2) -> Sequence[str]:
         return "roll", "hold"
@@ -80,6 +93,9 @@ class PigState(State):
 
     def apply(self, *actions: Any) -> None:
         (action,) = actions
+        # The solver makes millions of moves, so the usual ones skip the full check.
+        if not (action in _FACES if self.rolling else action == "roll"):
+            self._require_possible(action)
         if self.rolling:
             self.rolling = False
             if action == 1:

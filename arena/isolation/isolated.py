@@ -124,7 +124,8 @@ class PythonPlayer(IsolatedPlayer):
             if isinstance(answer, Fault) and answer.kind == "memory":
                 # What it leaked may be global, and would starve its later games.
                 self.stop()
-                raise PlayerLost("memory", answer.detail)
+                limit = self.confinement.limits.memory_mb
+                raise PlayerLost("memory", f"{answer.detail} (memory_mb is {limit})")
         return list(map(as_answer, answers)) if method in ("act", "consult") else answers
 
     def _faults(

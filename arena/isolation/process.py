@@ -216,7 +216,8 @@ class BotProcess:
         try:
             return json.loads(line.decode(), **hooks)
         except (ValueError, RecursionError):
-            raise self.broke(f"wrote {clip(line[:200].decode(errors='replace'), 60)!r}") from None
+            text = clip(line[:200].decode(errors="replace"), 60)
+            raise self.broke(f"wrote {text!r}, which is not JSON. Log to stderr") from None
 
     def broke(self, what: str) -> PlayerLost:
         self.stop()

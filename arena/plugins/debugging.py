@@ -3,8 +3,9 @@
 import sys
 from bdb import BdbQuit
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from random import Random
+from tempfile import TemporaryDirectory
 
 from arena.errors import ArenaError
 from arena.games.interface import Action, Game, Outcome, View
@@ -44,7 +45,9 @@ class DebuggedBot:
     @contextmanager
     def _traced(self) -> Iterator[None]:
         try:
-            yield
+            # As in a run, a relative path finds none of the bot's files.
+            with TemporaryDirectory(prefix="arena-") as scratch, chdir(scratch):
+                yield
         except BdbQuit:
             raise KeyboardInterrupt from None
         except (Exception, SystemExit) as error:

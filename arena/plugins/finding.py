@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.errors import ArenaError, suggestion
+from arena.games.catalog import BUILT_IN
 from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY, BotSource, Entry
 
 MAX_NAME = 64
@@ -98,6 +99,8 @@ class Shelf:
             for part in within:
                 found: dict[str, list[tuple[str, Path, str]]] = {}
                 for name, path in bots_in(root / part):
+                    if not part and path.name in (own, "any", *BUILT_IN):
+                        continue  # a game's folder, even if one of its bots is a bot.py
                     shown = normal((Path("bots") / part / path.name).as_posix())
                     found.setdefault(folded(name), []).append((name, path, shown))
                 folders.append(found)
@@ -129,26 +132,58 @@ class Shelf:
                 case [first, second, *_]:
                     raise ArenaError(f"{first[2]} and {second[2]} have the same name. Rename one.")
         hint = suggestion(wanted, self.names())
+        if os.path.isfile(self.workspace / f"{wanted}.py"):
+            hint = f"There is a file {wanted}.py outside bots/: arena submit enters it."
         raise ArenaError(f'no bot named "{wanted}" for {self.game_name}. {hint}')
 
     def find_or_read(self, name_or_path: str | os.PathLike[str]) -> Entry:
         """A bot by its path, which need not be in bots/, or else by its name."""
         text = os.fspath(name_or_path)
-        path = Path(os.path.abspath(self.workspace / text))
-        if (
-            path.name in (PYTHON_ENTRY, PROGRAM_ENTRY)
-            and path.is_file()
-            and path.parent != self.workspace
-        ):
-            path = path.parent
-        if is_bot(path):
-            inside = path.is_relative_to(self.workspace)
+        if not os.path.lexists(self.workspace / text) and not self.paths(text):
+            text += ".py" if os.path.isfile(self.workspace / f"{text}.py") else ""
+        named = Path(os.path.abspath(self.workspace / text))
+        # A bot.py elsewhere is one file: the folder around it may hold anything, other bots too.
+        shelved = named in [
+            path / PYTHON_ENTRY for path in self.paths(legal_name(named.parent.name))
+        ]
+        if named.is_file() and (shelved or named.name == PROGRAM_ENTRY):
+            named = named.parent
+        if is_bot(path := _unwrapped(named)):
+            inside = path.is_relative_to(self.workspace) and path != self.workspace
             shown = path.relative_to(self.workspace).as_posix() if inside else path.name
-            return Entry(legal_name(path.name), BotSource.read(path, normal(shown)))
-        if os.sep not in text and "/" not in text:
+            return Entry(legal_name(named.name), BotSource.read(path, normal(shown)))
+        if "/" not in text and (not named.exists() or self.paths(without_suffix(text))):
             return self.find(text)
-        if not path.exists():
-            raise ArenaError(f"{text}: no such file or folder.")
-        raise ArenaError(
-            f"{text}: a bot is a .py file, or a folder with a {PYTHON_ENTRY} or {PROGRAM_ENTRY}."
-        )
+        raise ArenaError(f"{text}: {why_not_a_bot(named)}")
+
+    def strays(self) -> list[str]:
+        """For each thing among this game's bots that `all` leaves out, a line that says why."""
+        folder = self.workspace / "bots" / game_folder(self.game_name)
+        return [
+            f"{path.relative_to(self.workspace)} is left out: {why_not_a_bot(path)}"
+            for path in sorted(folder.glob("[!_.]*"))
+            if not is_bot(path) and path.suffix.lower() != ".md"
+        ]
+
+
+def _unwrapped(path: Path) -> Path:
+    """A zip file often unpacks into a folder that holds only the bot's own folder."""
+    if path.is_dir() and not is_bot(path):
+        inside = list(path.glob("[!_.]*"))
+        if len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink():
+            return _unwrapped(inside[0])
+    return path
+
+
+def why_not_a_bot(path: Path) -> str:
+    if not path.exists():
+        return "no such file or folder."
+    if is_bot(_unwrapped(path)):
+        return "the bot is in a folder inside it. `arena submit` takes it as it is."
+    if path.is_dir():
+        return f"a bot's folder needs a {PYTHON_ENTRY}, or a {PROGRAM_ENTRY}. Rename its main file."
+    cures = {".zip": "Unpack it first.", ".ipynb": "Export the notebook as a .py file."}
+    other = (
+        f"Data goes in its bot's folder, and other languages need a folder with a {PROGRAM_ENTRY}."
+    )
+    return f"a bot is a .py file or a folder. {cures.get(path.suffix.lower(), other)}"

@@ -53,11 +53,19 @@ def load_class(source: BotSource) -> type[Bot]:
         and issubclass(value, Bot)
         and value.__module__ == module.__name__
     }
+    for cls in list(found):
+        # A shared base is not a second bot, if it cannot play or is marked as private.
+        unplayable = cls.act is Bot.act or hasattr(cls.act, "__isabstractmethod__")
+        if cls.__subclasses__() and (unplayable or cls.__name__.startswith("_")):
+            del found[cls]
     if not found:
         raise ArenaError("no Bot subclass is defined. Start with: class Mine(arena.Bot)")
     if len(found) > 1:
         names = " and ".join(cls.__name__ for cls in found)
-        raise ArenaError(f"one Bot subclass is allowed in a file, but it defines {names}")
+        raise ArenaError(
+            f"one Bot subclass is allowed in a file, but it defines {names}. Keep one, or start "
+            "the name of a base class with _"
+        )
     (cls,) = found
     if cls.act is Bot.act:
         raise ArenaError(f"{cls.__name__} has no act(self, view) method")
@@ -146,6 +154,9 @@ class _FolderImporter:
         if level or top not in self.own:
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self.package}.{name}", globals, locals, fromlist)
+        if fromlist == [] and sys.modules.get(name, module).__name__.startswith("_arena_bot_"):
+            # Only C code passes a list. It is pickle, which then looks in sys.modules itself.
+            sys.modules[name] = sys.modules[f"{self.package}.{name}"]
         return module if fromlist else sys.modules[f"{self.package}.{top}"]
 
 
@@ -174,7 +185,15 @@ def explain(error: BaseException, source: BotSource) -> str:
     message = re.sub(r"""(?<![^\s'"(])/(?:[^\s'"/]+/)+""", ".../", message)
     if not isinstance(error, ArenaError):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
-    return printable(f"{where}: {clip(message, 300)}")
+    return printable(f"{where}: {clip(message, 300)}{_cure(error, source)}")
+
+
+def _cure(error: BaseException, source: BotSource) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return ". Install it; or if it is the bot's own, make the bot a folder and give that"
+    if isinstance(error, FileNotFoundError | PermissionError) and isinstance(error.filename, str):
+        return ". A bot's data goes in its folder, and is opened as Path(__file__).with_name(...)"
+    return ""
 
 
 def own_traceback(error: BaseException, source: BotSource) -> str:

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 
 PYTHON_ENTRY = "bot.py"
 PROGRAM_ENTRY = "bot.yaml"
-CLUTTER = frozenset({"__pycache__", ".git", ".DS_Store", ".ipynb_checkpoints"})
+CLUTTER = frozenset({"__pycache__", ".git", ".DS_Store", "__MACOSX", ".ipynb_checkpoints"})
 
 
 @dataclass(frozen=True)

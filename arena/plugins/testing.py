@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from arena.games.catalog import as_game
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
 from arena.plugins.finding import Shelf
@@ -13,11 +14,12 @@ from arena.rng import seeded
 
 def load_bot(
     name: str | os.PathLike[str],
-    game: Game,
+    game: Game | str,
     *,
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
 ) -> Bot:
     """One seeded instance of a bot, by name or path. Its code runs here, with no sandbox."""
+    game = as_game(game)
     source = Shelf(game.name).find_or_read(name).source
     return LoadedBot(source, game, params or {}).make(seeded(seed))

@@ -1,11 +1,12 @@
 """A stored game's views, given to a bot as it is now, in this process."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
 from arena.plugins.debugging import DebuggedBot
-from arena.plugins.finding import folded, legal_name
+from arena.plugins.finding import Shelf, folded, legal_name
 from arena.plugins.source import Entry
 from arena.replays.fetching import Replay, entry_now, seed_of
 from arena.replays.scenes import scenery_for
@@ -20,11 +21,16 @@ _MOST_TOLD = 10
 def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[str], None]) -> None:
     """The game keeps to its record whatever the bot answers. Raises `BotFailed`."""
     game, played = replay.game, replay.played
-    name = _name_at_table(replay, wanted)
+    # With a seat given, a file may stand in for whoever held it: a new version, say.
+    from_file = only_seat is not None and os.path.exists(wanted)
+    name = played.names[only_seat or 0] if from_file else _name_at_table(replay, wanted)
     seats = [seat for seat, held in enumerate(played.names) if held == name]
     if only_seat is not None and only_seat not in seats:
         raise ArenaError(f"{name} did not hold seat {only_seat}; {played.names[only_seat]} did.")
-    entry, changed = entry_now(replay.about, name)
+    if from_file:
+        entry, changed = Shelf(game.name).find_or_read(wanted), False
+    else:
+        entry, changed = entry_now(replay.about, name)
     if changed:
         tell(f"{entry.source.shown} has changed since the run.")
     # Deals depend on the table's names alone, so the other bots need not exist any more.
@@ -63,7 +69,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
             tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
     for seat in sorted(bots.keys() - fault_moves):
         bots[seat].finish(played.outcome)
-    tell(f"{name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
+    tell(f"{entry.name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
     for fault in played.faults:
         if fault.seat in bots:
             tell(f"Its fault did not recur here, with no limits ({fault.kind}): {fault.detail}")
@@ -76,4 +82,7 @@ def _name_at_table(replay: Replay, wanted: str) -> str:
     for name in names:
         if folded(name) == key:
             return name
-    raise ArenaError(f'no bot named "{wanted}" played in this game. {suggestion(wanted, names)}')
+    hint = (
+        "Add --seat to put it in a seat." if os.path.exists(wanted) else suggestion(wanted, names)
+    )
+    raise ArenaError(f'no bot named "{wanted}" played in this game. {hint}')

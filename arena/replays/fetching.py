@@ -32,7 +32,10 @@ def fetch(name: str, game_id: str) -> Replay:
         table, records, number = store.find_game(game_id)
         stored = Played.of(table, records, number, records.moves.get(number, ()))
         replay = Replay(about, store.folder, rules_of(about), stored, [])
-    return replay if number in records.moves else _played_again(replay)
+    if number in records.moves:
+        return replay
+    # The global generators are seeded once a batch, so their games repeat only all together.
+    return _played_again(replay, None if records.divisible else (records.start, records.stop))
 
 
 def seed_of(replay: Replay) -> int:
@@ -54,7 +57,7 @@ def entry_now(about: Description, name: str) -> tuple[Entry, bool]:
     return Entry(name, source, note.params), source.digest != note.digest
 
 
-def _played_again(replay: Replay) -> Replay:
+def _played_again(replay: Replay, among: tuple[int, int] | None = None) -> Replay:
     from arena.running.session import Session
 
     about, stored = replay.about, replay.played
@@ -72,7 +75,7 @@ def _played_again(replay: Replay) -> Replay:
     notes: list[str] = []
     with Session(tournament, seed_of(replay), notify=notes.append) as session:
         session.benched, session.without_finish = about.benched, set(about.without_finish)
-        batch = Batch(table, stored.number, stored.number + 1)
+        batch = Batch(table, *(among or (stored.number, stored.number + 1)))
         ((_, packed),) = session.play([batch], keep_moves=True)
     records = packed.unpack()
     again = Played.of(stored.table, records, stored.number, records.moves[stored.number])

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.games.catalog import load_game
+from arena.games.catalog import as_game
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
 from arena.plugins.finding import Shelf
@@ -33,7 +33,7 @@ def rl_env(
 
     from arena.rl.turns import ArenaEnv
 
-    rules = game if isinstance(game, Game) else load_game(game)
+    rules = as_game(game)
     seats = rules.min_seats if seats is None else seats
     rules._require_seats(seats)
     require_playable(rules, seats)

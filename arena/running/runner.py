@@ -65,6 +65,9 @@ def run_tournament(
         logging_to(folder / "run.log", fresh=fresh),
     ):
         log.info("arena %s runs %s", __version__, tournament.file or tournament.name)
+        for notice in tournament.notices:
+            log.warning("%s", notice)
+            watcher.notice(notice)
         seed = store.secret_seed() if tournament.seed is None else tournament.seed
         description = _describe(tournament)
         bot_logs = BotLogs(folder)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from arena.errors import ArenaError, suggestion
-from arena.games.catalog import load_game
+from arena.games.catalog import as_game
 from arena.games.interface import Action, Game, View
 from arena.solvers import matrix
 from arena.solvers.answer import Answer
@@ -69,10 +69,6 @@ def solve(game: Game | str | os.PathLike[str], method: str | None = None) -> Sol
         if method not in METHODS:
             raise ArenaError(f'no method named "{method}". {suggestion(method, METHODS)}')
     return solve_graph(explore(as_game(game)), method)
-
-
-def as_game(game: Game | str | os.PathLike[str]) -> Game:
-    return game if isinstance(game, Game) else load_game(game)
 
 
 def solve_graph(graph: Graph, method: str | None = None) -> Solution:

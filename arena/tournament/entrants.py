@@ -29,9 +29,11 @@ class Entrants:
         self.shelf = shelf
         self.base = base
         self.entries: dict[str, Entry] = {}
+        self.notices: list[str] = []
         self._named: set[str] = set()
 
     def add_all(self, node: Node) -> None:
+        self.notices = self.shelf.strays()
         with node.blamed():
             for name in self.shelf.all():
                 if folded(name) not in self.entries:

@@ -40,6 +40,8 @@ class Tournament:
     lineup: tuple[tuple[int, ...], ...] = ()
     """For each of `bots`, the numbers of copies to try."""
     challengers: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What the user should hear before the run, such as files that `all` leaves out."""
     file: str | None = None
     """The file's path as the user would type it; None for a dict."""
 

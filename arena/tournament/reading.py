@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.documents import Node, from_data, keyword, parse, read_text
 from arena.errors import ArenaError, suggestion
-from arena.games.catalog import FILE_SUFFIXES, load_game
+from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
 from arena.games.interface import Game
 from arena.plugins.finding import Shelf, normal
 from arena.schedule.formats import count_tables
@@ -66,11 +66,23 @@ def _located(path: Path) -> Path:
     raise ArenaError(f"{path}: no such tournament file. {hint}")
 
 
+def _refuse_misplaced(root: Node) -> None:
+    """A limit or a game's option at the top level needs a better cure than a similar key's name."""
+    for key, _ in root.pairs("a tournament"):
+        name = keyword(key.text("a key"))
+        if name in [field.name for field in fields(Limits)]:
+            key.fail(f'"{name}" belongs under limits, as in: limits: {{{name}: 500}}')
+        for game in BUILT_IN if name not in _KEYS else ():
+            if name in load_game(game).options:
+                key.fail(f'"{name}" belongs under game, as in: game: {{name: {game}, {name}: ...}}')
+
+
 class _Reader:
     def __init__(self, root: Node, path: Path | None) -> None:
         self.root = root
         self.path = path
         self.base = path.parent if path else Path()
+        _refuse_misplaced(root)
         # A key with nothing after it is as good as absent.
         self.keys = {k: v for k, v in root.fields("a tournament", _KEYS).items() if not v.is_empty}
 
@@ -113,7 +125,7 @@ class _Reader:
         self._check_size(t)
         if t.stop_early:
             self._check_stop_early(t)
-        return t
+        return replace(t, notices=tuple(entrants.notices))
 
     def _name(self) -> str:
         node = self.at("name")

@@ -40,6 +40,8 @@ class Bench:
 class Checkup:
     faults: list[Fault] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    first_faulted: int = 0
+    """The number of the first trial game with a fault, if there is one."""
     games: int = 0
     wins: int = 0
     moves: int = 0
@@ -94,6 +96,8 @@ def _first_pass(trial: Trial, checkup: Checkup) -> list[Playing]:
         winner = playing.outcome.winner
         checkup.wins += winner is not None and playing.bots[winner] == trial.candidate
         faults = [*playing.faults.values(), *(fault for _, fault in trial.finish_faults)]
+        if faults and not checkup.faults:
+            checkup.first_faulted = playing.number
         checkup.faults += [fault for fault in faults if fault not in checkup.faults]
         slow = len(played) > 1 and time.monotonic() - started > _ENOUGH_SECONDS
         if slow or len(checkup.faults) >= _ENOUGH_FAULTS or any(fault.fatal for fault in faults):
@@ -113,14 +117,15 @@ def _second_pass(trial: Trial, played: list[Playing], checkup: Checkup) -> None:
         )
 
 
-def debug_game(entry: Entry, bench: Bench) -> tuple[Outcome, int]:
-    """The first trial game, in this process. Returns its outcome and the bot's seat."""
-    require_playable(bench.game, bench.seats)
+def debug_game(entry: Entry, bench: Bench, number: int) -> tuple[Outcome, int]:
+    """One trial game, in this process. Returns its outcome and the bot's seat."""
     table = trial_table(entry, bench.seats)
     deals, owner = Deals(SEED, table), owners(table)
-    playing = Playing(bench.game, deals, 0, [owner[copy] for copy in deals.seating(0)], False)
+    playing = Playing(
+        bench.game, deals, number, [owner[copy] for copy in deals.seating(number)], False
+    )
     own = next(s for s, bot in enumerate(playing.bots) if table.bots[bot].placeholder)
-    bot, state = DebuggedBot(entry, bench.game, deals.seat_rng(0, own)), playing.state
+    bot, state = DebuggedBot(entry, bench.game, deals.seat_rng(number, own)), playing.state
     while movers := playing.advance():
         actions = [bot.act(state.view(s)) if s == own else playing.random_action(s) for s in movers]
         state.apply(*actions)

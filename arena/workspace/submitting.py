@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.plugins.finding import Shelf, folded, game_folder
-from arena.plugins.source import Entry, files_of
+from arena.plugins.source import PYTHON_ENTRY, Entry, files_of
 from arena.store.files import remove_tree
 
 
@@ -16,7 +16,9 @@ class Submission:
 
     def __init__(self, shelf: Shelf, entry: Entry, *, replace: bool) -> None:
         self.folder = shelf.workspace / "bots" / game_folder(shelf.game_name)
-        self.target = self.folder / (entry.name if entry.source.is_folder else f"{entry.name}.py")
+        # As a file, a bot named "bot" would make the game's whole folder look like one bot.
+        self.as_folder = entry.source.is_folder or folded(f"{entry.name}.py") == PYTHON_ENTRY
+        self.target = self.folder / (entry.name if self.as_folder else f"{entry.name}.py")
         self.shown = self.target.relative_to(shelf.workspace).as_posix()
         source = Path(entry.source.path)
         self.in_place = source == self.target.resolve()
@@ -36,6 +38,11 @@ class Submission:
                 )
         taken = shelf.paths(entry.name)
         self.replaced = [path for path in taken if path.parent == self.folder]
+        self.notes = []
+        if replace and not taken:
+            self.notes.append(f'No bot was named "{entry.name}", so none is replaced. See --name.')
+        if not self.folder.parent.is_dir():
+            self.notes.append(f"There was no bots/ in {shelf.workspace}, so it is new there.")
         if os.path.lexists(self.target) and self.target not in self.replaced:
             raise ArenaError(
                 f"{self.shown} is there already, and is not a bot. Use another --name."
@@ -56,6 +63,9 @@ class Submission:
         try:
             if copy.source.is_folder:
                 shutil.copytree(copy.source.path, staging / "new", symlinks=True)
+            elif self.as_folder:
+                (staging / "new").mkdir()
+                shutil.copyfile(copy.source.path, staging / "new" / PYTHON_ENTRY)
             else:
                 shutil.copyfile(copy.source.path, staging / "new")
             moved = []

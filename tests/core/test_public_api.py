@@ -51,3 +51,14 @@ def test_an_author_can_ask_a_seeded_bot_about_a_position(space):
     cards = [bot.act(view) for bot in bots]
     assert set(cards) == {5, 9} and cards[:20] == cards[20:]
     assert bots[0].limit == 1000
+
+
+@pytest.mark.parametrize("name", ["pig", "nim_rand", "micro_poker", "war", "durak"])
+def test_a_mistyped_move_does_not_make_a_position(name):
+    with pytest.raises(ValueError):
+        arena.load_game(name).start(2).apply("Roll")
+
+
+def test_a_pig_position_can_be_set_up():
+    view = arena.load_game("pig").position([10, 70], total=20, seat=1).view(1)
+    assert arena.load_bot("hold_at", "pig").act(view) == "hold"

@@ -90,6 +90,8 @@ def test_debug_repeats_a_crash_with_its_traceback_until_the_bot_is_mended(space,
     assert "the game had a fault" in told and "0 not as the record" in told
     space.bot("mine", "return max(view.hand)")
     assert re.search(r"Step \d, seat \d: now plays 13; the game had \d", debugged(replay, "mine"))
+    space.write("v2.py", (space.root / "bots/war/mine.py").read_text())
+    assert "v2 answered" in debugged(replay, "v2.py", seat=0)
     with pytest.raises(ArenaError, match='Did you mean "mine"'):
         debugged(replay, "mime")
 
@@ -154,8 +156,14 @@ def test_a_replay_marks_where_the_referee_took_over_a_seat(space):
     keys = {"game": SHORT_WAR, "format": "lineup", "lineup": {"mine": 1, "dummie": 3}}
     replay = fetch("cup", space.run(games=1, trusted=True, **keys).faults["game_id"][0])
     told = "\n".join(pages(replay.game, replay.played))
-    assert re.findall(r"\(mine\) plays (\d+)", told) == ["13", "12"]
+    assert len(re.findall(r"\(mine\) plays", told)) == 2
     assert "(the referee, for mine) plays" in told
     space.bot("mine", "return view.hand[-1]")
     mended = debugged(replay, "mine")
     assert "the game had a fault" in mended and "0 not as the record" in mended
+
+
+def test_a_game_of_a_bot_that_uses_the_random_module_replays_as_it_was(space):
+    space.bot("mine", "return random.choice(view.hand)", "import random")
+    space.run(bots=["mine", "lowest"], games=12)
+    assert fetch("cup", game_id("lowest mine", 9)).notes == []

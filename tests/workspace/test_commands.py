@@ -152,3 +152,29 @@ def test_a_terminal_gets_a_progress_bar(space):
             seen += os.read(ours, 4096)
     os.close(ours)
     assert run.wait() == 0 and "━".encode() in seen and b"games a second" in seen
+
+
+def test_debug_plays_the_trial_game_that_failed(space):
+    space.write("rare.py", bot_text("return view.hand[0] if view.seat else 1 / 0"))
+    space.write("other.py", bot_text("return 1 / 0 if view.seat else view.hand[0]"))
+    for name in ("rare", "other"):
+        assert "ZeroDivisionError" in command("check", name, "--game", "war", "--debug", code=1)
+
+
+def test_params_come_from_a_file_and_go_to_the_first_bot_compared(space):
+    space.write("tuned.yaml", "limit: 2\n")
+    printed = command(
+        "compare",
+        "hold_at",
+        "hold_at",
+        "--game",
+        "pig",
+        "--param",
+        "tuned.yaml",
+        "--json",
+        "--seed",
+        1,
+        "--workers",
+        1,
+    )
+    assert '"verdict": "second"' in printed

@@ -18,7 +18,8 @@ def command(
         bool,
         typer.Option(
             "--debug",
-            help="Play one game in this process, with no sandbox or clock, so that print and "
+            help="Play the first trial game that fails in this process, with no sandbox or "
+            "clock, so that print and "
             "breakpoint() work.",
         ),
     ] = False,
@@ -40,16 +41,18 @@ def command(
     from arena.workspace.checking import check_bot, debug_game, staged
 
     _, entry, bench = terms(file, game, tournament, settings, params)
+    with staged(entry) as (copy, folder):
+        checkup = check_bot(copy, folder, bench)
     if debug:
         try:
-            outcome, seat = debug_game(entry, bench)
+            outcome, seat = debug_game(entry, bench, checkup.first_faulted)
         except BotFailed:
             raise typer.Exit(1) from None
         say(f"{entry.name} took place {outcome.places[seat]} from seat {seat}: {outcome}")
         return
-    with staged(entry) as (copy, folder):
-        checkup = check_bot(copy, folder, bench)
     show_checkup(entry.name, checkup, bench)
+    if checkup.faults and not entry.source.is_program:
+        say("To step through it with no sandbox, give the same command with --debug.")
     raise typer.Exit(bool(checkup.faults))
 
 

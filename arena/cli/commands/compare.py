@@ -3,17 +3,25 @@ from typing import Annotated
 import typer
 
 from arena.cli import study_options as study
-from arena.cli.options import AsJson, Settings, Trusted, Workers
+from arena.cli.options import AsJson, OptionalGame, Settings, Trusted, Workers, key_values
 from arena.cli.terminal import say, warn
 
 
 def command(
     first: Annotated[str, typer.Argument(metavar="A", help="A bot's name or path.")],
     second: Annotated[str, typer.Argument(metavar="B", help="Another.")],
-    game: study.OptionalGame = None,
+    game: OptionalGame = None,
     against: study.Against = None,
     seats: study.Seats = None,
     settings: Settings = None,
+    params: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--param",
+            metavar="KEY=VALUE",
+            help="A param of A, or a YAML file of them. May be repeated.",
+        ),
+    ] = None,
     tournament: study.TournamentFile = None,
     objective: study.Objective = None,
     margin: Annotated[
@@ -37,6 +45,7 @@ def command(
     what is known so far.
     """
     import json
+    from dataclasses import replace
 
     from arena.running.runner import Watcher
     from arena.studies.comparing import compare
@@ -46,6 +55,7 @@ def command(
     chosen = study.chosen_settings(game, tournament, settings, against, seats, objective, seed)
     chosen = chosen.overridden(workers, trusted)
     a, b = study.chosen_bot(first, chosen), study.chosen_bot(second, chosen)
+    a = replace(a, params={**a.params, **key_values(params, "--param")})
     field = None
     if against:
         field = Field.against(chosen, chosen.bots)
@@ -66,6 +76,7 @@ def command(
         facts = {"objective": found.objective, "games": found.games, "faults": found.faults}
         say(json.dumps({**answer, **figures, **facts, "seed": found.seed}))
     else:
+        first += " with those params" if params else ""
         verdicts = {
             "first": f"{first} is better than {second}.",
             "second": f"{second} is better than {first}.",

@@ -72,3 +72,5 @@ def command(
         else:
             for page in pages(replay.game, played, seat):
                 say(f"\n{page}")
+        for note in replay.notes:  # again, as the first has scrolled away
+            warn(note)

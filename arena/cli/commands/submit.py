@@ -43,4 +43,4 @@ def command(
             say("Nothing was submitted. --force enters it anyway.")
             raise typer.Exit(1)
         submission.enter(copy)
-    say(f"Submitted as {entry.name}: {submission.shown}")
+    say("\n".join([f"Submitted as {entry.name}: {submission.shown}", *submission.notes]))

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from arena.cli import study_options as study
-from arena.cli.options import AsJson, Settings, Trusted, Workers
+from arena.cli.options import AsJson, OptionalGame, Settings, Trusted, Workers
 from arena.cli.terminal import say, warn
 
 
 def command(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot's name or path.")],
-    game: study.OptionalGame = None,
+    game: OptionalGame = None,
     against: study.Against = None,
     seats: study.Seats = None,
     settings: Settings = None,
