@@ -1,5 +1,5 @@
 # Every WAR bot against every other. A file dropped into bots/war/ joins in.
-game: war
+game: {name: war, max_rounds: 1000}  # highest and lowest would pass cards back and forth for ever
 bots: all
 games: 200
 seed: 7

@@ -1,5 +1,7 @@
 """The `arena` command. Modules here import the library late, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -50,6 +52,9 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Our arrays are small, and idle BLAS threads spin on cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing pandas and the like makes many objects and no garbage; so does leaving.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="arena")
     except ArenaError as error:

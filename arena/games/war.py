@@ -6,6 +6,7 @@ what makes isolated play affordable. Views turn them into tuples only when a bot
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, Self
@@ -66,12 +67,14 @@ class War(Game):
         return tuple(FULL_HAND)
 
     def _batch_size(self, seats: int) -> int:
-        return min(max(1024 // seats, 64), 256)
+        return 256 if seats <= 4 else 128
 
 
 class WarState(State):
     __slots__ = (
         "alive",
+        "all_in",
+        "company",
         "fighters",
         "max_rounds",
         "out_in",
@@ -80,13 +83,12 @@ class WarState(State):
         "seats",
         "shown",
         "step",
-        "tied",
     )
 
     def __init__(
         self, piles: list[bytes], alive: Iterable[int], seats: int, max_rounds: int
     ) -> None:
-        self.alive = self.tied = self.fighters = tuple(alive)
+        self.alive = self.fighters = tuple(alive)
         self.seats = seats
         self.piles = dict(zip([*self.alive, *map(seats.__add__, self.alive), _POT], piles))
         """In order: the hands (ascending) by seat, the wins piles by `seats + seat`, and the pot.
@@ -100,12 +102,18 @@ class WarState(State):
         self.out_in = [0] * seats
         self.shown = b"\0".join(piles)
         """The piles as everyone saw them before this play or war."""
+        self.company = self.all_in = self._company(self.alive)
+        """Who is in this play or war, packed for the views; and the same for any play."""
+
+    def _company(self, tied: tuple[int, ...]) -> bytes:
+        return marshal.dumps((tied, self.alive, self.seats, self.max_rounds), 2)
 
     @classmethod
     def agreeing_with(cls, view: WarView, rng: Random) -> Self:
-        seat, hand, (step, number, shown, tied, alive, seats, max_rounds) = view
+        seat, hand, (step, number, shown, company) = view
+        tied, alive, seats, max_rounds = marshal.loads(company)
         state = cls(shown.split(b"\0"), alive, seats, max_rounds)
-        state.round, state.tied, state.fighters = number, tied, tied
+        state.round, state.company, state.fighters = number, company, tied
         if step:
             state._declare_war(tied)
             own = list(state.piles.get(seat, b""))
@@ -166,7 +174,7 @@ class WarState(State):
     def _declare_war(self, tied: tuple[int, ...]) -> None:
         piles = self.piles
         self.shown = b"\0".join(piles.values())
-        fighters = self.tied = tied
+        self.company = self._company(fighters := tied)
         for seat in tied:
             if len(piles[seat]) < WAR_COST:
                 piles[_POT] += piles[seat]
@@ -192,37 +200,25 @@ class WarState(State):
                 self.out_in[seat] = self.round
                 self.alive = alive = tuple([other for other in alive if other != seat])
                 self.piles = piles = dict(piles)  # a dict walks over its deleted entries
+                self.all_in = self._company(alive)
         self.step = 0
-        self.fighters = self.tied = alive if len(alive) > 1 and self.round < self.max_rounds else ()
+        if len(alive) > 1 and self.round < self.max_rounds:
+            self.fighters, self.company = alive, self.all_in
+        else:
+            self.fighters, self.company = (), self._company(())
         self.round += 1
         self.shown = b"\0".join(piles.values())
 
     def _packed_views(self) -> list[Any]:
         piles = self.piles
-        public = (
-            self.step,
-            self.round,
-            self.shown,
-            self.tied,
-            self.alive,
-            self.seats,
-            self.max_rounds,
-        )
+        public = (self.step, self.round, self.shown, self.company)
         views = []
         for seat in self.fighters:
             views.append((seat, piles[seat], public))
         return views
 
     def view(self, seat: int) -> WarView:
-        public = (
-            self.step,
-            self.round,
-            self.shown,
-            self.tied,
-            self.alive,
-            self.seats,
-            self.max_rounds,
-        )
+        public = (self.step, self.round, self.shown, self.company)
         return WarView((seat, self.piles.get(seat, b""), public))
 
     def outcome(self) -> Outcome | None:

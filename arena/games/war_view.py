@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Callable
 from operator import itemgetter
 from random import Random
@@ -45,9 +46,23 @@ class _Once(Generic[T]):
         return value
 
 
-class _Hand:
-    """As `_Once`, in one call: nearly every move reads the hand, and most hands are short."""
+class _Companies(dict[bytes, tuple[Any, ...]]):
+    """`(tied, alive, seats, max_rounds)` from its packed form, which seldom changes in a game."""
 
+    def __missing__(self, packed: bytes) -> tuple[Any, ...]:
+        if len(self) > 2000:
+            self.clear()
+        company: tuple[Any, ...] = marshal.loads(packed)
+        self[packed] = company
+        return company
+
+
+_companies = _Companies()
+
+# The next three are `_Once` written out, which saves a call: nearly every move reads them.
+
+
+class _Hand:
     def __get__(self, view: Any, owner: object = None) -> Cards:
         if view is None:
             return self  # type: ignore[return-value]
@@ -58,11 +73,38 @@ class _Hand:
         return cards
 
 
+class _Rivals:
+    def __get__(self, view: Any, owner: object = None) -> tuple[int, ...]:
+        if view is None:
+            return self  # type: ignore[return-value]
+        seat, _, public = view
+        rivals: tuple[int, ...] = _companies[public[3]][0]
+        if seat in rivals:
+            index = rivals.index(seat)
+            rivals = rivals[:index] + rivals[index + 1 :]
+        view.__dict__["rivals"] = rivals
+        return rivals
+
+
+class _Hands:
+    def __get__(self, view: Any, owner: object = None) -> tuple[Cards, ...]:
+        if view is None:
+            return self  # type: ignore[return-value]
+        _, own, (_, _, piles, company) = view
+        _, alive, seats, _ = _companies[company]
+        hands: list[Cards] = [()] * seats
+        for seat, hand in zip(alive, piles.split(b"\0", len(alive))):
+            size = len(hand)
+            hands[seat] = view.hand if size > _LONG and hand == own else _unpackers[size](hand)
+        value = view.__dict__["hands"] = tuple(hands)
+        return value
+
+
 class WarView(tuple[Any, ...], View):
     """Cards come as ascending tuples.
 
-    Inside it is `(seat, hand, (step, round, piles, tied, alive, seats, max_rounds))`. `piles` is
-    the hands of the seats still alive, then their wins piles, then the pot, joined by zero bytes.
+    Inside it is `(seat, hand, (step, round, piles, company))`. `piles` is the hands of the seats
+    still alive, then their wins piles, then the pot, joined by zero bytes.
     """
 
     if not TYPE_CHECKING:
@@ -90,32 +132,17 @@ class WarView(tuple[Any, ...], View):
     @property
     def legal_actions(self) -> Cards:
         seat, hand, public = self
-        return tuple(dict.fromkeys(hand)) if seat in public[3] else ()
+        return tuple(dict.fromkeys(hand)) if seat in _companies[public[3]][0] else ()
 
-    @_Once
-    def rivals(self) -> tuple[int, ...]:
-        """The other seats in this play, or the other tied seats in a war."""
-        seat, _, public = self
-        tied: tuple[int, ...] = public[3]
-        if seat not in tied:
-            return tied
-        index = tied.index(seat)
-        return tied[:index] + tied[index + 1 :]
-
-    @_Once
-    def hands(self) -> tuple[Cards, ...]:
-        """Every seat's hand, as it was before this play or war."""
-        _, own, (_, _, piles, _, alive, seats, _) = self
-        hands: list[Cards] = [()] * seats
-        for seat, hand in zip(alive, piles.split(b"\0", len(alive))):
-            hands[seat] = (
-                self.hand if (size := len(hand)) > _LONG and hand == own else _unpackers[size](hand)
-            )
-        return tuple(hands)
+    rivals = _Rivals()
+    """The other seats in this play, or the other tied seats in a war."""
+    hands = _Hands()
+    """Every seat's hand, as it was before this play or war."""
 
     @_Once
     def wins(self) -> tuple[Cards, ...]:
-        _, _, piles, _, alive, seats, _ = self[2]
+        _, _, piles, company = self[2]
+        _, alive, seats, _ = _companies[company]
         wins: list[Cards] = [()] * seats
         for seat, pile in zip(alive, piles.split(b"\0")[len(alive) :]):
             wins[seat] = tuple(sorted(pile))
@@ -132,7 +159,8 @@ class WarView(tuple[Any, ...], View):
 
     def encode(self) -> list[float]:
         """The step of the round, then counts by rank: its hand, the pot, and each seat's piles."""
-        seat, _, (step, _, _, tied, _, seats, _) = self
+        seat, _, (step, _, _, company) = self
+        tied, _, seats, _ = _companies[company]
         numbers = [float(step == each) for each in range(len(_PHASES))]
         counted = [self.hand, self.pot]
         for other in [*range(seat, seats), *range(seat)]:

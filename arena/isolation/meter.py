@@ -35,7 +35,7 @@ class Meter:
         self.total = 0.0
         """CPU seconds, plus what waiting has cost."""
         self._process: Any = None
-        self._cpu = self._charged = self._inspected = 0.0
+        self._cpu = self._charged = self._closed = self._inspected = 0.0
         self.hold_to(limits)
         self.open((), loading=True)
 
@@ -70,12 +70,15 @@ class Meter:
 
     def close(self) -> None:
         """The reply has come."""
+        single, now = len(self._tickets) <= 1, time.monotonic()
+        if not single and now - self._closed < self.tick / 4:
+            return  # what it used is on the clock, for the next reading
+        self._closed = now
         self._read_clock()
-        single = len(self._tickets) <= 1
         self._check_move(self.total - self._opened if single else 0)
         if single or self.total - self._charged >= self.tick:
             self._charge(self._tickets)
-        self._inspect(time.monotonic())
+        self._inspect(now)
 
     def _check_move(self, seconds: float) -> None:
         mean = (self.total - self._opened) / (len(self._tickets) or 1)

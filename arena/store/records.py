@@ -78,9 +78,11 @@ class Records:
         )
 
     def pack(self) -> Packed:
-        notes = json.dumps([self.reasons, self.faults]).encode()
-        columns = [getattr(self, name).astype(kind).tobytes() for name, kind in _COLUMNS.items()]
-        body = b"".join([struct.pack("<III", *self.bots.shape, len(notes)), notes, *columns])
+        columns = [_narrowed(getattr(self, name)) for name in _COLUMNS]
+        kinds = [column.dtype.str for column in columns]
+        notes = json.dumps([kinds, self.reasons, self.faults]).encode()
+        head = struct.pack("<III", *self.bots.shape, len(notes))
+        body = b"".join([head, notes, *[column.tobytes() for column in columns]])
         moves = {n: zlib.compress(json.dumps(m).encode(), 1) for n, m in self.moves.items()}
         return Packed(self.start, self.stop, self.divisible, zlib.compress(body, 1), moves)
 
@@ -99,12 +101,13 @@ class Packed:
         body = zlib.decompress(self.body)
         games, seats, size = struct.unpack_from("<III", body)
         offset = 12 + size
-        reasons, faults = json.loads(body[12:offset])
+        kinds, reasons, faults = json.loads(body[12:offset])
         columns: dict[str, Any] = {}
-        for name, kind in _COLUMNS.items():
+        for (name, wide), kind in zip(_COLUMNS.items(), kinds):
             shape = (games,) if name in ("winners", "rounds") else (games, seats)
-            columns[name] = np.ndarray(shape, kind, body, offset)
-            offset += columns[name].nbytes
+            column = np.ndarray(shape, kind, body, offset)
+            columns[name] = column.astype(wide)
+            offset += column.nbytes
         return Records(
             self.start,
             **columns,
@@ -113,6 +116,16 @@ class Packed:
             moves={number: unpack_moves(data) for number, data in self.moves.items()},
             divisible=self.divisible,
         )
+
+
+def _narrowed(column: NDArray[Any]) -> NDArray[Any]:
+    """The same values in the smallest type that holds them exactly, which halves zlib's work."""
+    for kind in ("i1", "<i2"):
+        with np.errstate(invalid="ignore"):
+            narrow = column.astype(kind)
+        if np.array_equal(narrow, column):
+            return narrow
+    return column
 
 
 def unpack_moves(data: bytes) -> list[Any]:
