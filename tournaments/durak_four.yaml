@@ -3,4 +3,4 @@
 game: durak
 seats: 4
 bots: [all, uniform]
-games: 400
+games: 160
