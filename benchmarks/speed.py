@@ -8,6 +8,7 @@ import math
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import harmonic_mean
 from typing import Any
 
 from benchmarks.measuring import ARENA, against_dummies, measure, ratio, run, workspace
@@ -23,20 +24,23 @@ def peer(*arguments: object) -> float:
 
 def sweep(folder: Path, repeats: int) -> None:
     def pair() -> tuple[float, float]:
+        before = peer("baseline", 8, 1, 100)
         cost = measure([*ARENA, "run", "war_sweep", "--fresh"], folder)
         assert "100,000 games compiled" in cost.output, cost.output
         print(f"  war_sweep.yaml: {cost.cpu:.1f} CPU seconds, {cost.wall:.1f} of wall time")
-        return 100_000 / cost.cpu, peer("baseline", 20, 1, 100)
+        return 100_000 / cost.cpu, harmonic_mean([before, peer("baseline", 8, 1, 100)])
 
     ratio("the sweep against war_baseline.py, games per CPU second", repeats, pair)
 
 
 def isolated(folder: Path, repeats: int) -> None:
     def pair(dummies: int, games: int) -> tuple[float, float]:
+        baseline = partial(peer, "baseline", games // 2, dummies, dummies)
+        before = baseline()
         cost = run(folder, against_dummies("simple_minded", dummies, games))
-        return games / cost.cpu, peer("baseline", games // 2, dummies, dummies)
+        return games / cost.cpu, harmonic_mean([before, baseline()])
 
-    for dummies, games in ((1, 60_000), (10, 9000), (100, 1000)):
+    for dummies, games in ((1, 40_000), (10, 6000), (100, 1000)):
         title = f"isolated WAR with {dummies} dummies against war_baseline.py, games per CPU second"
         ratio(title, repeats, partial(pair, dummies, games))
 

@@ -52,7 +52,7 @@ def play_compiled(
         "entries": [player.entry for player in players],
         "templates": [player.words.ctypes.data for player in players],
         "own_sizes": [player.own_size for player in players],
-        "seating": np.take(owners(table), [deals.seating(number) for number in numbers]),
+        "seating": _seating(deals, batch),
         "seeds": np.frombuffer(b"".join(map(deals.seat_seeds, numbers)), "<i8"),
     }
     outputs: dict[str, tuple[int, ...]] = {"places": (games, seats), "memories": (seats, stride)}
@@ -87,6 +87,16 @@ def play_compiled(
         moves={number: made for number, made in moves.items() if number not in again},
     )
     return records, again
+
+
+def _seating(deals: Deals, batch: Batch) -> np.ndarray:
+    """Games by seats: `Deals.seating` once for each deal, and its rotations all at once."""
+    seats = batch.table.seats
+    deal, turn = np.divmod(np.arange(batch.start, batch.stop), seats)
+    firsts = [deals.seating(each * seats) for each in range(deal[0], deal[-1] + 1)]
+    twice = np.tile(np.take(owners(batch.table), firsts), 2)
+    seating: np.ndarray = twice[(deal - deal[0])[:, None], turn[:, None] + np.arange(seats)]
+    return seating
 
 
 def _play(board: np.ndarray, first: int, stop: int) -> None:

@@ -149,7 +149,7 @@ class WarState(State):
                 piles[seat] = rest = hand.replace(_BYTE[actions[played]], b"", 1)
                 if not rest:
                     emptied = True
-                elif len(rest) == len(hand):
+                elif rest == hand:
                     raise KeyError
                 played += 1
         except (KeyError, TypeError):

@@ -1,6 +1,6 @@
 """The start of a bot's process: shut itself in, then serve a Python bot or become a program.
 
-Requests come from the worker, so they may be pickles. Replies are lines of JSON, because the
+Requests come from the worker, so they may be pickles. Replies are lines of text, because the
 worker trusts nothing that has been near a bot.
 """
 
@@ -24,6 +24,7 @@ from arena.referee.players import PlayerLost
 
 MARSHAL, PICKLE = b"m", b"p"
 REPLY_BYTES_PER_TICKET = 256
+SMALL_NUMBERS = "#"
 
 
 def frame(request: Any, plain: bool, shared: bool = False) -> bytes:
@@ -101,6 +102,13 @@ def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
     while True:
         method, *arguments = _receive(requests)
         answers = getattr(host, method)(*arguments)
+        if method == "act":
+            # Cards and other small numbers, which is most answers, go quicker in hexadecimal.
+            try:
+                _send(replies, SMALL_NUMBERS + bytes(answers).hex())
+                continue
+            except (TypeError, ValueError):
+                pass
         try:
             line = encode(answers)
         except ValueError:  # an integer with too many digits to write

@@ -3,17 +3,20 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from arena.games.catalog import spec_of
 from arena.games.interface import Game, Outcome
-from arena.isolation.child import frame
+from arena.isolation.child import SMALL_NUMBERS, frame
 from arena.isolation.process import BotProcess, Confinement
 from arena.plugins.source import Entry
 from arena.referee.answers import all_plain, as_answer
 from arena.referee.output import Transcript
 from arena.referee.players import Fault, NotAnAction, PlayerLost
 from arena.text import clip, printable
+
+_SMALL_NUMBERS = SMALL_NUMBERS.encode()
 
 
 class IsolatedPlayer(ABC):
@@ -107,6 +110,9 @@ class PythonPlayer(IsolatedPlayer):
         process = self.process
         assert process
         (line,) = process.exchange(frame((method, *arguments), plain, self._shared), tickets)
+        if line[:1] == _SMALL_NUMBERS:
+            with suppress(ValueError):
+                return bytes.fromhex(line[1:].decode())
         return process.parse(line)
 
     def _each(
@@ -115,6 +121,8 @@ class PythonPlayer(IsolatedPlayer):
         """A call that is answered ticket by ticket, with any faults among the answers."""
         assert self.process
         answers = self._call(method, tickets, tickets, *arguments, plain=plain)
+        if type(answers) is bytes and method == "act" and len(answers) == len(tickets):
+            return list(answers)
         if type(answers) is not list or len(answers) != len(tickets):
             raise self.process.broke("the wrong number of answers")
         if method == "act" and all_plain(answers):
