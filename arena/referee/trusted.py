@@ -3,12 +3,14 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from arena.games.interface import Game, Outcome
 from arena.plugins.source import Entry
 from arena.referee.host import Host
 from arena.referee.output import NO_TICKET, LabellingStream, Transcript
+from arena.referee.players import PlayerLost
 
 T = TypeVar("T")
 
@@ -25,7 +27,6 @@ class TrustedPlayer:
         self.host = Host(entry.source, game, cell, LabellingStream(self.transcript.add, cell))
         self.declared: dict[str, Any] = {}
         self.seconds = 0.0
-        self._seed = 0
 
     def _captured(self, method: Callable[..., T], *arguments: Any) -> T:
         before = sys.stdout, sys.stderr, time.process_time()
@@ -45,14 +46,13 @@ class TrustedPlayer:
         return bool(self.declared.get("finish"))
 
     def begin(self, seed: int) -> None:
-        self._seed = seed
-        if self.declared:
-            self.host.begin(seed)
+        # Loading seeds the global generators too, so it must not come after any bot's `begin`.
+        with suppress(PlayerLost):  # `start` tries again, and makes a fault of it
+            self.load()
+        self.host.begin(seed)
 
     def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
-        if not self.declared:
-            self.load()
-            self.host.begin(self._seed)
+        self.load()
         return self._captured(self.host.start, tickets, seats, seeds)
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
