@@ -1,8 +1,11 @@
 """A bot in any language: a program that reads and writes one JSON object a line."""
 
 import json
+import os
+import re
 import shlex
 import shutil
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -80,15 +83,26 @@ def read_command(source: BotSource) -> tuple[list[str], list[str]]:
             return [str(own), *arguments], []
         words = [w for w in first[2:].decode(errors="replace").split() if Path(w).name != "env"]
         name, arguments = Path(words[0] if words else "").name, [*words[1:], str(own), *arguments]
-    # A bare name only: a path could make the sandbox open up any folder that its author chose.
-    found = shutil.which(name) if name and "/" not in name else None
+    found = _installed(name)
     if found is None:
         node.fail(
             f'"{clip(name, 60)}" is neither a file in the bot\'s folder nor a program on the PATH.'
         )
-    real = Path(found).resolve()
-    libraries = [real.parents[1] / "lib"] if real.parent.name == "bin" else []
-    return [str(real), *arguments], [*map(str, (real, *libraries)), *_SHARED_BY_RUNTIMES]
+    libraries = [found.parents[1] / "lib"] if found.parent.name == "bin" else []
+    return [str(found), *arguments], [*map(str, (found, *libraries)), *_SHARED_BY_RUNTIMES]
+
+
+def _installed(name: str) -> Path | None:
+    """Only from the PATH: any other path could open up a folder of its author's choosing."""
+    folders = [*os.get_exec_path(), *os.defpath.split(os.pathsep), os.path.dirname(sys.executable)]
+    if os.path.dirname(name) not in ("", *folders):
+        return None
+    found = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
+    if found and re.fullmatch(r"python3?", name):
+        with open(found, "rb") as program:
+            if program.read(2) == b"#!":  # a version manager's shim, which would need a process
+                found = sys.executable
+    return Path(found).resolve() if found else None
 
 
 class ProgramPlayer(IsolatedPlayer):

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 from workspaces import ROOT
@@ -37,6 +38,15 @@ def test_c_plays_the_same_games_as_python(space):
     folder = shutil.copytree(EXAMPLES / "highest_c", space.root / "bots/war/highest_c")
     subprocess.run(["cc", "-O2", "-o", "bot", "bot.c"], cwd=folder, check=True)
     assert as_player(space, "highest_c") == as_player(space, "highest")
+
+
+@pytest.mark.parametrize("python", ["python3", sys.executable])
+def test_an_interpreter_is_found_by_name_or_by_path(space, python):
+    space.write("bots/war/prog/bot.yaml", f"command: [{python}, play.py]")
+    space.write(
+        "bots/war/prog/play.py", "import json\nprint(json.dumps({'ready': True}), flush=True)"
+    )
+    assert space.screening("prog").load_error is None
 
 
 def test_a_program_hears_the_documented_lines(space):
@@ -94,7 +104,7 @@ def test_a_program_that_answers_garbage_late_or_never_only_forfeits(space, text,
     ("command", "message"),
     [
         ("command: no_such_runtime x", r"bot.yaml:1: \"no_such_runtime\" is neither"),
-        ("command: /bin/sh x", "is neither a file in the bot's folder"),
+        ("command: /bin/../bin/sh x", "is neither a file in the bot's folder"),
         ("comand: sh", 'Did you mean "command"'),
         ("command: sh -c 'read a; echo {}'", '{"ready": true}'),
         ("command: [sh, -c, 'read a; read b']", "load_ms"),
