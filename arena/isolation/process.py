@@ -225,7 +225,9 @@ class BotProcess:
 
     def pause(self, paused: bool) -> None:
         """Between its batches a process is stopped, so that its threads take no one's core."""
-        self._popen.send_signal(signal.SIGSTOP if paused else signal.SIGCONT)
+        # Elsewhere a process must watch for its worker's death itself, which a stopped one cannot.
+        if sys.platform == "linux":
+            self._popen.send_signal(signal.SIGSTOP if paused else signal.SIGCONT)
 
     def stop(self) -> None:
         if not self.alive:
