@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
@@ -131,7 +131,7 @@ class State(ABC):
     # The referee calls the two methods below once a move, so built-in games speed them up.
 
     def _packed_views(self) -> list[Any]:
-        """The movers' views, as they travel to `Game._unpack_view` in a bot's process."""
+        """The movers' views, in the form that `Game._bundle` takes."""
         return [self.view(seat) for seat in self.movers()]
 
     def _apply_if_legal(self, actions: list[Any]) -> bool:
@@ -183,6 +183,13 @@ class Game(ABC):
     def all_actions(self, seats: int = 2) -> Sequence[Any]:
         """For reinforcement learning: every action that a seat can ever take, in a fixed order."""
         raise NotImplementedError(f"{type(self).__name__} has no all_actions()")
+
+    def _bundle(self, packed: list[Any]) -> Any:
+        """Packed views, at least one, as they travel to `_unbundle` in a bot's process."""
+        return packed
+
+    def _unbundle(self, bundle: Any) -> Iterable[View]:
+        return map(self._unpack_view, bundle)
 
     def _unpack_view(self, packed: Any) -> View:
         view: View = packed

@@ -1,18 +1,19 @@
 """WAR with Auction Rounds (Rosenthal and Sattizahn, 2017).
 
 Piles are `bytes`, a card to a byte: they copy, join and cross a pipe in one call each, which is
-what makes isolated play affordable. Views turn them into tuples only when a bot looks.
+what makes isolated play affordable. Views turn the others' into tuples only when a bot looks.
 """
 
 from __future__ import annotations
 
 import marshal
 from collections.abc import Hashable, Iterable, Sequence
+from operator import is_
 from random import Random
 from typing import Any, Self
 
 from arena.games.interface import Game, Outcome, State, places_by
-from arena.games.war_view import WarView
+from arena.games.war_view import WarView, unpack_views
 
 __all__ = ["War", "WarState", "WarView"]
 
@@ -33,7 +34,6 @@ class War(Game):
     hidden = True  # the discards of a war, until it is fought
     elimination = True
     _plain_views = True
-    _unpack_view = WarView
 
     def __init__(self, max_rounds: int = 10_000) -> None:
         if not 1 <= max_rounds <= 1_000_000_000:
@@ -65,6 +65,18 @@ class War(Game):
 
     def all_actions(self, seats: int = 2) -> Sequence[int]:
         return tuple(FULL_HAND)
+
+    def _bundle(self, packed: list[Any]) -> Any:
+        seats, hands, publics = zip(*packed)
+        # A bot with several seats of a game gets their public part once.
+        shared = any(map(is_, publics, publics[1:]))
+        return seats, b"\0".join(hands), marshal.dumps(publics, 4) if shared else publics
+
+    def _unbundle(self, bundle: Any) -> Iterable[WarView]:
+        seats, hands, publics = bundle
+        if type(publics) is bytes:
+            publics = marshal.loads(publics)
+        return unpack_views(seats, hands.split(b"\0"), publics)
 
     def _batch_size(self, seats: int) -> int:
         return 256 if seats <= 4 else 128
@@ -219,7 +231,7 @@ class WarState(State):
 
     def view(self, seat: int) -> WarView:
         public = (self.step, self.round, self.shown, self.company)
-        return WarView((seat, self.piles.get(seat, b""), public))
+        return WarView((seat, tuple(self.piles.get(seat, b"")), public))
 
     def outcome(self) -> Outcome | None:
         return None if self.fighters else self.standing()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Callable
-from operator import itemgetter
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator
+from operator import call
 from random import Random
 from struct import Struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -16,8 +17,8 @@ Cards = tuple[int, ...]
 
 _PHASES = ("play", "discard", "discard", "discard", "war")
 _FIELDS = ("seat", "legal_actions", "phase", "hand", "hands", "wins", "rivals", "pot", "round")
-_LONG = 24
-"""A hand of more cards than this costs more to unpack twice than to remember."""
+_Parts = namedtuple("_Parts", ("seat", "hand"))
+"""Only for its descriptors, which read a tuple's item faster than a property does."""
 
 
 class _Unpackers(dict[int, Callable[[bytes], Cards]]):
@@ -59,18 +60,7 @@ class _Companies(dict[bytes, tuple[Any, ...]]):
 
 _companies = _Companies()
 
-# The next three are `_Once` written out, which saves a call: nearly every move reads them.
-
-
-class _Hand:
-    def __get__(self, view: Any, owner: object = None) -> Cards:
-        if view is None:
-            return self  # type: ignore[return-value]
-        hand = view[1]
-        cards = _unpackers[len(hand)](hand)
-        if len(hand) > _LONG:
-            view.__dict__["hand"] = cards
-        return cards
+# The next two are `_Once` written out, which saves a call: nearly every move reads them.
 
 
 class _Rivals:
@@ -90,12 +80,12 @@ class _Hands:
     def __get__(self, view: Any, owner: object = None) -> tuple[Cards, ...]:
         if view is None:
             return self  # type: ignore[return-value]
-        _, own, (_, _, piles, company) = view
+        own_seat, own, (_, _, piles, company) = view
         _, alive, seats, _ = _companies[company]
         hands: list[Cards] = [()] * seats
         for seat, hand in zip(alive, piles.split(b"\0", len(alive))):
             size = len(hand)
-            hands[seat] = view.hand if size > _LONG and hand == own else _unpackers[size](hand)
+            hands[seat] = own if seat == own_seat and size == len(own) else _unpackers[size](hand)
         value = view.__dict__["hands"] = tuple(hands)
         return value
 
@@ -107,12 +97,14 @@ class WarView(tuple[Any, ...], View):
     still alive, then their wins piles, then the pot, joined by zero bytes.
     """
 
-    if not TYPE_CHECKING:
-        __init__ = object.__init__
-        seat = property(itemgetter(0))
-    else:
+    if TYPE_CHECKING:
+        hand: Cards
+        """This seat's hand, less the discards that it has just chosen."""
 
-        def __init__(self, packed: tuple[Any, ...]) -> None: ...
+        def __init__(self, parts: tuple[Any, ...]) -> None: ...
+    else:
+        __init__ = object.__init__
+        seat, hand = _Parts.seat, _Parts.hand
 
     @property
     def phase(self) -> str:
@@ -125,9 +117,6 @@ class WarView(tuple[Any, ...], View):
         """From 1."""
         number: int = self[2][1]
         return number
-
-    hand = _Hand()
-    """This seat's hand, less the discards that it has just chosen."""
 
     @property
     def legal_actions(self) -> Cards:
@@ -176,3 +165,11 @@ class WarView(tuple[Any, ...], View):
 
     def __repr__(self) -> str:
         return f"WarView({', '.join(f'{k}={v!r}' for k, v in self._fields().items())})"
+
+
+def unpack_views(
+    seats: Iterable[int], hands: list[bytes], publics: Iterable[tuple[Any, ...]]
+) -> Iterator[WarView]:
+    """No Python code runs for each view."""
+    cards = map(call, map(_unpackers.__getitem__, map(len, hands)), hands)
+    return map(WarView, zip(seats, cards, publics))

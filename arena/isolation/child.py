@@ -27,9 +27,9 @@ REPLY_BYTES_PER_TICKET = 256
 SMALL_NUMBERS = "#"
 
 
-def frame(request: Any, plain: bool, shared: bool = False) -> bytes:
-    """`shared` sends each repeated object once. Looking for those doubles marshal's time."""
-    body = marshal.dumps(request, 4 if shared else 2) if plain else pickle.dumps(request, 5)
+def frame(request: Any, plain: bool) -> bytes:
+    # Later versions of marshal look for repeated objects, which doubles its time.
+    body = marshal.dumps(request, 2) if plain else pickle.dumps(request, 5)
     return (MARSHAL if plain else PICKLE) + len(body).to_bytes(4) + body
 
 

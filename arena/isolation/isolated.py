@@ -1,6 +1,5 @@
 """A bot in a sandboxed process, which is started when needed and again after it is lost."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -93,9 +92,6 @@ class IsolatedPlayer(ABC):
 class PythonPlayer(IsolatedPlayer):
     """Implements `Player` by calling a `Host` in the other process."""
 
-    _shared = False
-    """Whether it holds several seats of a game, whose views then have much in common."""
-
     def _launch(self) -> None:
         process = self.process = BotProcess(self.entry.source, self.confinement, self.transcript)
         request = frame((self.entry.source, spec_of(self.game), dict(self.entry.params)), False)
@@ -109,7 +105,7 @@ class PythonPlayer(IsolatedPlayer):
     def _call(self, method: str, tickets: list[int], *arguments: Any, plain: bool = True) -> Any:
         process = self.process
         assert process
-        (line,) = process.exchange(frame((method, *arguments), plain, self._shared), tickets)
+        (line,) = process.exchange(frame((method, *arguments), plain), tickets)
         if line[:1] == _SMALL_NUMBERS:
             with suppress(ValueError):
                 return bytes.fromhex(line[1:].decode())
@@ -147,12 +143,11 @@ class PythonPlayer(IsolatedPlayer):
 
     def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
-        self._shared = len(set(map(operator.sub, tickets, seats))) < len(tickets)
         return self._faults("start", tickets, seats, seeds)
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
         self.moves += len(tickets)
-        return self._each("act", tickets, views, plain=self.game._plain_views)
+        return self._each("act", tickets, self.game._bundle(views), plain=self.game._plain_views)
 
     def consult(self, tickets: list[int], views: list[Any]) -> list[Any]:
         return self._each("consult", tickets, views, plain=False)

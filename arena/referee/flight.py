@@ -7,6 +7,7 @@ operations, which stay in C.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from arena.referee.answers import illegal
@@ -45,7 +46,7 @@ class Flight:
         ended: list[Playing] = []
         more = True
         while flying or more:
-            if more and len(flying) <= self.width // 2:
+            if more and len(flying) <= self.width * 3 // 4:
                 self._finish(ended)
                 fresh = list(islice(waiting, self.width - len(flying)))
                 more = bool(fresh)
@@ -111,11 +112,11 @@ class Flight:
         """Find who moves next. False if the game is over."""
         game.movers = movers = game.advance()
         game.count = len(movers)
-        if game.count == 1:
+        if game.count > 1:
+            pick = itemgetter(*movers)
+            game.tickets, game.boxes = pick(game.seat_tickets), pick(game.seat_boxes)
+        elif movers:
             game.tickets, game.boxes = [game.first_ticket + movers[0]], [game.seat_boxes[movers[0]]]
-        else:
-            game.tickets = list(map(game.first_ticket.__add__, movers))
-            game.boxes = list(map(game.seat_boxes.__getitem__, movers))
         return bool(movers)
 
     def _judge(self, game: Playing, answers: list[Any]) -> None:
@@ -156,6 +157,7 @@ class Flight:
             occupants = self.occupants(game)
             self.seated[game.first_ticket // self.seats] = game, occupants
             game.seat_boxes = [self.own_box] * self.seats
+            game.seat_tickets = list(range(game.first_ticket, game.first_ticket + self.seats))
             seeds = game.deals.seat_seeds(game.number)
             for seat, occupant in enumerate(occupants):
                 if isinstance(occupant, Fault):

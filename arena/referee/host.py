@@ -83,8 +83,8 @@ class Host:
                 faults.append(self._blame(error))
         return faults
 
-    def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        return self.consult(tickets, map(self.game._unpack_view, views))
+    def act(self, tickets: list[int], bundle: Any) -> list[Any]:
+        return self.consult(tickets, self.game._unbundle(bundle))
 
     def consult(self, tickets: list[int], views: Iterable[Any]) -> list[Any]:
         answers = []

@@ -1,6 +1,6 @@
 """One game, as the referee follows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.games.interface import Game, Outcome
@@ -28,6 +28,7 @@ class Playing:
         "number",
         "outcome",
         "seat_boxes",
+        "seat_tickets",
         "state",
         "stop_early",
         "tickets",
@@ -54,8 +55,9 @@ class Playing:
         # The rest is the flight's: where each seat's views go, and the same for the movers alone.
         self.first_ticket = 0
         self.seat_boxes: list[list[Any]] = []
-        self.boxes: list[list[Any]] = []
-        self.tickets: list[int] = []
+        self.seat_tickets: list[int] = []
+        self.boxes: Sequence[list[Any]] = ()
+        self.tickets: Sequence[int] = ()
         self.count = 0
 
     def random_action(self, seat: int) -> Any:

@@ -1,6 +1,7 @@
 """Playing a batch: seating the bots, and deciding what a lost process or a hang costs."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
@@ -16,7 +17,6 @@ STRIKES = {"timeout": 3, "load": 3, "memory": 20, "crash": 20, "illegal": 20}
 """So many lost processes in a row forfeit the rest of a batch, since each takes time."""
 FINISH_STRIKES = 3
 _GAMES_IN_FLIGHT = 256
-_SEATS_IN_FLIGHT = 16_384
 STAND_IN = "(referee)"
 """The name of a trial's other seats, which the referee plays at random."""
 
@@ -71,7 +71,10 @@ class Referee:
             done.add(playing.number)
             landed(playing)
 
-        width = width or min(max(_SEATS_IN_FLIGHT // self.deals.seats, 8), _GAMES_IN_FLIGHT)
+        # Fewer games at a large table: its messages are full anyway, and would overflow the cache.
+        width = width or min(
+            int(2 * _GAMES_IN_FLIGHT / math.sqrt(self.deals.seats)), _GAMES_IN_FLIGHT
+        )
         if width > 1:
             try:
                 self._flight(width).play(map(self._playing, numbers), land)

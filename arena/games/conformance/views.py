@@ -114,9 +114,10 @@ def _differences(one: View, other: View) -> str:
 def check_packing(seen: Evidence, state: State) -> None:
     if not state.movers():
         return
-    packed = _carried(state._packed_views(), state, plain=seen.game._plain_views)
+    game = seen.game
+    bundle = _carried(game._bundle(state._packed_views()), state, plain=game._plain_views)
     if overrides(state, State, "_packed_views"):
-        unpacked = list(map(seen.game._unpack_view, packed))
+        unpacked = list(game._unbundle(bundle))
         if unpacked != [state.view(seat) for seat in state.movers()]:
             raise Problem(state, "_packed_views", "_packed_views() and view() disagree.")
 
