@@ -1,3 +1,5 @@
+import contextlib
+import json
 import os
 import pty
 import subprocess
@@ -139,19 +141,34 @@ def test_a_messy_name_becomes_a_legal_one(messy, name):
     assert legal_name(messy) == name and is_legal(name)
 
 
-def test_a_terminal_gets_a_progress_bar(space):
+def on_a_terminal(*arguments):
+    """What reaches a terminal on stderr, and a pipe on stdout."""
     ours, theirs = pty.openpty()
-    cup = space.tournament(bots=["dummie", "lowest"], games=50)
     run = subprocess.Popen(
-        [*ARENA, "run", cup], stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+        [*ARENA, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm"},
     )
     os.close(theirs)
     seen = b""
-    with pytest.raises(OSError, match="Input/output"):
-        while True:
-            seen += os.read(ours, 4096)
+    with contextlib.suppress(OSError):  # how Linux tells that the other end has closed
+        while more := os.read(ours, 4096):
+            seen += more
     os.close(ours)
-    assert run.wait() == 0 and "━".encode() in seen and b"games a second" in seen
+    piped = run.communicate()[0]
+    assert run.returncode == 0
+    return seen.decode(), piped.decode()
+
+
+def test_a_terminal_gets_a_progress_bar(space):
+    seen, _ = on_a_terminal("run", space.tournament(bots=["dummie", "lowest"], games=50))
+    assert "━" in seen and "games a second" in seen
+
+
+def test_the_spinner_stays_out_of_piped_json(space):
+    seen, piped = on_a_terminal("solve", "nim_rand", "--set", "sticks=3", "--json")
+    assert "solving" in seen and json.loads(piped)["value"] == 0.5
 
 
 def test_debug_plays_the_trial_game_that_failed(space):

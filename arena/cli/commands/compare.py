@@ -39,7 +39,9 @@ def command(
     trusted: Trusted = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play until it is clear that one bot is better, or that the two are within a margin.
+    """Find out whether one bot is really better than another.
+
+    Games go on until it is clear that one is better, or that the two are within a margin.
 
     They play each other, unless --against or --tournament gives them a common field. Ctrl-C prints
     what is known so far.

@@ -7,7 +7,7 @@ from arena.cli.terminal import say
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to make it.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make it.")] = Path(),
 ) -> None:
     """Make a workspace with the shipped bots and tournaments.
 

@@ -10,7 +10,7 @@ from arena.cli.terminal import say
 def command(
     game: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)],
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT...", help="A name or a path for each other seat.")
+        list[str], typer.Argument(metavar="BOT", help="A name or a path for each other seat.")
     ],
     seat: Annotated[int, typer.Option(metavar="N", help="Your seat, from 0.")] = 0,
     seed: Annotated[

@@ -16,7 +16,7 @@ def command(
     file: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]",
+            metavar="FILE",
             help="Where --html writes (default: leaderboard/NAME/replays/GAME_ID.html).",
         ),
     ] = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import GAME_HELP, AsJson, Settings, chosen_game
-from arena.cli.terminal import say
+from arena.cli.terminal import busy, say
 
 METHOD_HELP = (
     "expectiminimax, value_iteration, matrix, saddle_point, closed_form, lp or sequence_form "
@@ -21,11 +21,15 @@ def command(
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help=PLOT_HELP)] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the value and perfect play of a two-seat, constant-sum game."""
+    """Find a game's value, and perfect play.
+
+    The game must have two seats, and scores that always add up to the same.
+    """
     from arena.solvers.describing import solution_json, solution_text
     from arena.solvers.solving import solve
 
-    solution = solve(chosen_game(game, settings), method)
+    with busy("solving"):
+        solution = solve(chosen_game(game, settings), method)
     if plot:
         from arena.solvers import plotting
 

@@ -46,7 +46,7 @@ def command(
     trusted: Trusted = False,
     as_json: AsJson = False,
 ) -> None:
-    """Search for the best values of the params that a bot lists in `tunable`.
+    """Search for the best values of a bot's `tunable` params.
 
     It plays all the other bots unless --against or --tournament names its opponents. The same
     command resumes a search that was stopped, and more --generations take it further.
