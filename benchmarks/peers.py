@@ -1,10 +1,11 @@
 """The peers' side of the speed benchmark. Each prints its rate per CPU second.
 
-Only their play is timed, not their start-up, while Arena is timed as a whole command.
+Their start-up is not timed, while Arena is timed as a whole command.
 """
 
 import random
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from itertools import combinations
@@ -35,7 +36,7 @@ def baseline(games: int, first: int, last: int) -> Timed:
     return play
 
 
-def axelrod(games: int) -> Timed:
+def axelrod(games: int, results: bool = True) -> Timed:
     """Decisions. Without noise it would play each deterministic pairing once, and cache it."""
     import axelrod as axl
 
@@ -52,10 +53,15 @@ def axelrod(games: int) -> Timed:
     tournament = axl.Tournament(players, turns=ROUNDS, repetitions=games, noise=0.01, edges=edges)
 
     def play() -> int:
-        tournament.play(progress_bar=False)
+        with tempfile.NamedTemporaryFile() as file:
+            tournament.play(build_results=results, filename=file.name, progress_bar=False)
         return len(edges) * games * ROUNDS * 2
 
     return play
+
+
+def axelrod_without_results(games: int) -> Timed:
+    return axelrod(games, results=False)
 
 
 def open_spiel(games: int) -> Timed:
@@ -90,7 +96,7 @@ def open_spiel(games: int) -> Timed:
 
 if __name__ == "__main__":
     peers: dict[str, Callable[..., Timed]] = {
-        f.__name__: f for f in (baseline, axelrod, open_spiel)
+        f.__name__: f for f in (baseline, axelrod, axelrod_without_results, open_spiel)
     }
     timed = peers[sys.argv[1]](*map(int, sys.argv[2:]))
     started = time.process_time()

@@ -54,7 +54,7 @@ def dilemma(folder: Path, repeats: int) -> None:
         cost = run(folder, {"game": game, "bots": list(STRATEGIES), "games": games})
         return decisions / cost.cpu, peer(name, 100)
 
-    for name in ("axelrod", "open_spiel"):
+    for name in ("axelrod", "axelrod_without_results", "open_spiel"):
         ratio(
             f"the isolated dilemma against {name}, decisions per CPU second",
             repeats,
