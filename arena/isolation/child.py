@@ -82,7 +82,10 @@ def _become(command: list[str], request_fd: int, reply_fd: int) -> NoReturn:
 
 
 def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
-    faulthandler.enable(2, all_threads=False)
+    if sys.version_info >= (3, 14):
+        faulthandler.enable(2, all_threads=False, c_stack=False)  # which would bury the bot's line
+    else:
+        faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
     os._exit = _exit_with_a_trace
     site.setquit()
