@@ -25,6 +25,8 @@ def examples(page):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, space):
+    if page.name == "openspiel.md":
+        pytest.importorskip("pyspiel")
     make_workspace(space.root)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     namespace = {}

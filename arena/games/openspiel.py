@@ -28,7 +28,7 @@ def find_game(name: str) -> tuple[Callable[..., Game], dict[str, Any]]:
         import pyspiel
     except ImportError:
         raise ArenaError(
-            f"openspiel:{name} needs OpenSpiel. Install it with: pip install 'bot-arena[openspiel]'"
+            f"openspiel:{name} needs the openspiel extra. Add it with: pip install open_spiel"
         ) from None
     if "python_" in name:
         import_module("open_spiel.python.games")

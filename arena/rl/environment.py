@@ -28,7 +28,7 @@ def rl_env(
     runs in this process, with no sandbox.
     """
     if find_spec("pettingzoo") is None:
-        raise ArenaError("rl_env needs PettingZoo. Install it with: pip install 'bot-arena[rl]'")
+        raise ArenaError("rl_env needs the rl extra. Add it with: pip install pettingzoo")
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
     from arena.rl.turns import ArenaEnv

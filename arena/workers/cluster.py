@@ -57,8 +57,7 @@ class ClusterCrew:
             import distributed
         except ImportError:
             raise ArenaError(
-                "--cluster needs Dask. Install Arena with its cluster extra: "
-                "pip install '.[cluster]'"
+                "--cluster needs the cluster extra. Add it with: pip install 'dask[distributed]'"
             ) from None
         self.address = address
         self.setup = setup

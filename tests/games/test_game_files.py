@@ -78,8 +78,7 @@ def test_small_tree_has_the_textbook_payoffs():
 
 
 def test_kuhn_poker_agrees_with_openspiel():
-    import pyspiel
-
+    pyspiel = pytest.importorskip("pyspiel")
     ours = endings(load_game(GAMES / "kuhn.yaml").start())
     assert len(ours) == 30
     for route, (probability, scores) in ours.items():

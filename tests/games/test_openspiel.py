@@ -6,13 +6,14 @@ import sys
 from collections import Counter
 from random import Random
 
-import pyspiel
 import pytest
 
 import arena
 from arena import ArenaError, load_bot, load_game
 from arena.games.conformance import check_game
 from arena.games.openspiel import POSITIONAL
+
+pyspiel = pytest.importorskip("pyspiel")
 
 SMALL = {
     "breakthrough": "(rows=4,columns=2)",
@@ -169,5 +170,5 @@ def test_the_wrong_number_of_seats_names_the_option_that_sets_it():
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    with pytest.raises(ArenaError, match=r"bot-arena\[openspiel\]"):
+    with pytest.raises(ArenaError, match=r"openspiel extra.*pip install open_spiel"):
         load_game("openspiel:chess")

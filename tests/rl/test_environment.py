@@ -32,6 +32,8 @@ SETTINGS = [
 @pytest.mark.parametrize("setting", SETTINGS, ids=lambda setting: Path(setting[0]).name)
 def test_passes_pettingzoos_own_tests(setting, capsys):
     name, options, seats, bots = setting
+    if str(name).startswith("openspiel:"):
+        pytest.importorskip("pyspiel")
 
     def make():
         return rl_env(load_game(name, **options), seats, bots=bots)
@@ -125,11 +127,13 @@ def test_a_seated_bots_illegal_move_is_an_error():
     ],
 )
 def test_bad_arguments_are_explained(game, arguments, message):
+    if game.startswith("openspiel:"):
+        pytest.importorskip("pyspiel")
     with pytest.raises(ArenaError, match=message):
         rl_env(game, **arguments)
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    with pytest.raises(ArenaError, match=r"bot-arena\[rl\]"):
+    with pytest.raises(ArenaError, match=r"rl extra.*pip install pettingzoo"):
         rl_env("pig")
