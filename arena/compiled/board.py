@@ -39,9 +39,9 @@ BOARD = np.dtype(
         ("held", PILE, _SEATS),  # less the cards just chosen
         ("wins", PILE, _SEATS),
         ("single", PILE, LANES),  # for each rank, the pile of that one card
-        ("pot", PILE, 1),
-        ("staked", PILE, 1),  # on its way to the pot, and still secret
-        ("distinct", PILE, 1),  # behind view.legal_actions
+        ("pot", PILE, (1,)),
+        ("staked", PILE, (1,)),  # on its way to the pot, and still secret
+        ("distinct", PILE, (1,)),  # behind view.legal_actions
         ("generators", np.int64, 2 * _SEATS),
         ("owner", np.int64, _SEATS),
         ("alive", np.int64, _SEATS),
