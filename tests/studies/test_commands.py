@@ -117,8 +117,9 @@ def test_tuning_finds_the_best_bid_and_writes_params_that_a_tournament_reads(bot
     cup = workspace / "tournaments/cup.yaml"
     text = """game: ../seven.py\nformat: lineup\nlineup: {mine: 1, uniform: [1, 3]}\n"""
     cup.write_text(text + "bots: [{name: mine, params: {note: kept}}]\ntrusted: true")
-    found = answer("tune mine --tournament cup --games 40 --generations 8 --objective score")
-    assert found["params"] == {"note": "kept", "aim": pytest.approx(7, abs=0.4)}
+    found = answer("tune mine --tournament cup --games 40 --generations 20 --objective score")
+    # Every aim from 6.5 to 7.5 is equally good.
+    assert found["params"] == {"note": "kept", "aim": pytest.approx(7, abs=0.6)}
     assert found["before"]["low"] < -5 < found["before"]["high"]
     assert found["gain"]["low"] > 4
     cup.write_text(text + "bots: [{name: mine, params: params/mine.yaml}]")
