@@ -80,6 +80,9 @@ class Search:
             "bounds": [0, 1],
             "popsize": population,
             "minstd": least + [1e-9] * spare,
+            # cma mirrors the space at its bounds. With longer steps, the search straddles the best
+            # point and its mirror image, and its mean lies on the bound between them.
+            "maxstd": max(step, 0.2),
             "randn": lambda *shape: rng.standard_normal(shape),
             "seed": math.nan,
             "verbose": -9,

@@ -3,7 +3,7 @@ import pytest
 from simulated import entry
 
 from arena import ArenaError
-from arena.studies.search import Search, declared_params
+from arena.studies.search import Param, Search, declared_params
 
 
 def params(defaults=None, **tunable):
@@ -40,3 +40,12 @@ def test_a_param_is_whole_only_if_its_range_is_and_its_default_is_no_float():
 def test_a_bad_range_is_refused(ends):
     with pytest.raises(ArenaError, match=r'a.py: tunable\["x"\] must be two finite numbers'):
         params(x=ends)
+
+
+def test_the_search_does_not_run_on_to_the_bound_behind_the_best_value():
+    for seed in range(30):
+        search = Search([Param("aim", 0, 10, False, 2.0)], 8, 0.2, seed)
+        for _ in range(10):
+            points = search.ask()
+            search.tell(points, [-abs(search.values(point)["aim"] - 7) for point in points])
+        assert search.centre()["aim"] == pytest.approx(7, abs=1)
