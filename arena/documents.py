@@ -9,15 +9,14 @@ from __future__ import annotations
 import codecs
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any, NoReturn
 
 import yaml
 
-from arena.errors import ArenaError, suggestion
+from arena.errors import ArenaError, Place, suggestion
 from arena.text import clip
 from arena.values import to_number, to_switch, to_whole
 
@@ -59,7 +58,7 @@ def keyword(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Node:
+class Node(Place):
     """A scalar (as text), a list or a mapping, and where it was written."""
 
     value: str | list[Node] | list[tuple[Node, Node]]
@@ -78,17 +77,6 @@ class Node:
     @property
     def is_empty(self) -> bool:
         return self.value in _EMPTY and not self.quoted
-
-    def fail(self, message: str) -> NoReturn:
-        raise ArenaError(f"{self.where}: {message}") from None
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Give this node's place to any error raised inside."""
-        try:
-            yield
-        except ArenaError as error:
-            self.fail(str(error))
 
     def refuse(self, what: str, wanted: str) -> NoReturn:
         if isinstance(self.value, str):

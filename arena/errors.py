@@ -1,10 +1,30 @@
 """The error that users see as a message, with no traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
 
 
 class ArenaError(Exception):
     """Bad input, or a run that cannot go on. Its text says where, what, and what to do."""
+
+
+class Place:
+    """Something that was read from a file, and so can be blamed for an error."""
+
+    where: str
+    """As `file:line`."""
+
+    def fail(self, message: str) -> NoReturn:
+        raise ArenaError(f"{self.where}: {message}") from None
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give this place to any error raised inside."""
+        try:
+            yield
+        except ArenaError as error:
+            self.fail(str(error))
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from itertools import product
 from operator import itemgetter
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
-from arena.errors import ArenaError
+from arena.errors import Place
 from arena.games.files import parts
 from arena.games.interface import Game
 from arena.games.payoffs import Exact, Payoffs
@@ -33,7 +32,7 @@ def read_gambit(shown: str, text: str) -> Callable[..., Game]:
     return _TreeReader(tokens, seats).read() if kind == "EFG" else _matrix(tokens, seats)
 
 
-class _Tokens:
+class _Tokens(Place):
     def __init__(self, shown: str, source: str) -> None:
         self.shown = shown
         self.source = source
@@ -45,15 +44,9 @@ class _Tokens:
     def line(self, offset: int) -> int:
         return self.source.count("\n", 0, offset) + 1
 
-    def fail(self, message: str) -> NoReturn:
-        raise ArenaError(f"{self.shown}:{self.line(self.offset)}: {message}") from None
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except ArenaError as error:
-            self.fail(str(error))
+    @property
+    def where(self) -> str:  # type: ignore[override]
+        return f"{self.shown}:{self.line(self.offset)}"
 
     def comes(self, start: str) -> bool:
         return self.following is not None and self.following[0].startswith(start)
