@@ -30,7 +30,7 @@ def terms(
         bench, entered = Bench(t.game, seat_counts(t)[0], t.limits), t.bots
     elif game:
         rules = chosen_game(game, settings)
-        bench = Bench(rules, max(rules.min_seats, min(2, rules.max_seats)))
+        bench = Bench(rules, rules._usual_seats)
     else:
         raise ArenaError(f"say which game {file} plays: add --game GAME or --tournament FILE.")
     shelf = Shelf(bench.game.name)

@@ -57,7 +57,7 @@ def chosen_settings(
         t = read_tournament(file)
     elif game is not None:
         rules = chosen_game(game, settings)
-        seats = seats or min(max(2, rules.min_seats), rules.max_seats)
+        seats = seats or rules._usual_seats
         t = Tournament("study", rules, opponents(rules.name, against or []), seats=seats, games=200)
     else:
         raise ArenaError("say what to play, with --game GAME or --tournament FILE.")

@@ -199,6 +199,11 @@ class Game(ABC):
         """Games in a table's first batch. Cheap games want more, to fill the bots' messages."""
         return 48
 
+    @property
+    def _usual_seats(self) -> int:
+        """Two, or the nearest number that the game takes."""
+        return max(self.min_seats, min(2, self.max_seats))
+
     def _require_seats(self, seats: int) -> None:
         if not self.min_seats <= seats <= self.max_seats:
             fixed = self.min_seats == self.max_seats

@@ -6,12 +6,11 @@ from typing import Any, Protocol
 
 from arena.games.interface import Outcome
 
-FAULT_KINDS = ("load", "crash", "timeout", "memory", "illegal")
-
 
 @dataclass(frozen=True)
 class Fault:
     kind: str
+    """`load`, `crash`, `timeout`, `memory` or `illegal`."""
     detail: str
     fatal: bool = False
     """Whether it cost the bot its process."""

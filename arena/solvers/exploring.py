@@ -17,7 +17,7 @@ from arena.games.interface import Game, State, View
 from arena.solvers.graph import BLIND, CHANCE, END, TOGETHER, Graph, view_text
 from arena.solvers.numbers import brief, is_exact, normalised, recovered
 from arena.solvers.sizing import dwarfs
-from arena.text import clip
+from arena.text import clip, counted
 
 FIRST_LOOK = 20_000
 MAX_STATES = 3_000_000
@@ -39,8 +39,8 @@ def explore(game: Game, *, every_view: bool = False) -> Graph:
     """The two-seat game's graph. With `every_view`, it lists each view that a bot can meet."""
     if not game.min_seats <= 2 <= game.max_seats:
         raise ArenaError(
-            f"{game.name} is not a two-seat game: it takes {game.min_seats} "
-            f"seat{'s' * (game.min_seats > 1)}. The solvers need two."
+            f"{game.name} is not a two-seat game: it takes "
+            f"{counted(game.min_seats, 'seat')}. The solvers need two."
         )
     require_playable(game, 2)
     try:

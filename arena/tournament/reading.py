@@ -92,7 +92,7 @@ class _Reader:
 
     def read(self, bots_optional: bool) -> Tournament:
         keys, game = self.keys, self._game()
-        settings: dict[str, Any] = {"seats": max(2, game.min_seats) if game.max_seats > 1 else 1}
+        settings: dict[str, Any] = {"seats": game._usual_seats}
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
         settings |= {k: keys[k].choice(k, choices) for k, choices in _CHOICES.items() if k in keys}
         settings |= {k: keys[k].switch(k) for k in ("trusted", "stop_early") if k in keys}
