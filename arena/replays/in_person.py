@@ -1,7 +1,6 @@
 """One game between a person and sandboxed bots."""
 
 import secrets
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -21,7 +20,7 @@ from arena.replays.narration import ending, seating
 from arena.replays.person import Person
 from arena.schedule.deals import Deals, owners
 from arena.schedule.tables import Batch, Table
-from arena.store.files import remove_tree
+from arena.store.files import folder_for_bots
 from arena.text import counted
 from arena.tournament.model import Limits
 
@@ -49,8 +48,7 @@ def play_in_person(
     entries = _entries(game, bots)
     seed = secrets.randbits(128) if seed is None else seed
     with ExitStack() as stack:
-        folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
-        stack.callback(remove_tree, folder)
+        folder = stack.enter_context(folder_for_bots())
         roster = Roster(game, Confinement(Limits(), str(folder), (str(Path.cwd()),)), trusted=False)
         stack.callback(roster.close)
         copies = [snapshot(entry, folder) for entry in entries]

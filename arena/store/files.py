@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,6 +33,16 @@ def replacing(path: Path) -> Iterator[Path]:
         raise ArenaError(f"{path}: cannot write it: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def folder_for_bots() -> Iterator[Path]:
+    """A temporary folder, for bots' snapshots and scratch folders."""
+    folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+    try:
+        yield folder
+    finally:
+        remove_tree(folder)
 
 
 def remove_tree(path: str | Path) -> None:

@@ -1,6 +1,5 @@
 """Trial games for one bot, in the same sandbox and under the same limits as a run."""
 
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +17,7 @@ from arena.referee.players import Fault, PlayerLost
 from arena.referee.playing import Playing
 from arena.referee.trial import SEED, Trial, trial_table
 from arena.schedule.deals import Deals, owners
-from arena.store.files import remove_tree
+from arena.store.files import folder_for_bots
 from arena.tournament.model import Limits
 
 GAMES = 20
@@ -55,11 +54,8 @@ class Checkup:
 @contextmanager
 def staged(entry: Entry) -> Iterator[tuple[Entry, Path]]:
     """A private copy of the bot, so that what is checked is what gets submitted."""
-    folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
-    try:
+    with folder_for_bots() as folder:
         yield snapshot(entry, folder), folder
-    finally:
-        remove_tree(folder)
 
 
 def check_bot(entry: Entry, folder: Path, bench: Bench) -> Checkup:
