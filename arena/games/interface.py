@@ -131,7 +131,7 @@ class State(ABC):
     # The referee calls the two methods below once a move, so built-in games speed them up.
 
     def _packed_views(self) -> list[Any]:
-        """The movers' views, in the form that `Game._bundle` takes."""
+        """The movers' views, in the form that `Game._unpack_view` and `_bundle` take."""
         return [self.view(seat) for seat in self.movers()]
 
     def _apply_if_legal(self, actions: list[Any]) -> bool:

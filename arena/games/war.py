@@ -66,6 +66,10 @@ class War(Game):
     def all_actions(self, seats: int = 2) -> Sequence[int]:
         return tuple(FULL_HAND)
 
+    def _unpack_view(self, packed: tuple[Any, ...]) -> WarView:
+        seat, hand, public = packed
+        return WarView((seat, tuple(hand), public))
+
     def _bundle(self, packed: list[Any]) -> Any:
         seats, hands, publics = zip(*packed)
         # A bot with several seats of a game gets their public part once.

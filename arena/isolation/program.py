@@ -162,7 +162,7 @@ class ProgramPlayer(IsolatedPlayer):
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
         self.moves += len(tickets)
-        return self.consult(tickets, list(self.game._unbundle(self.game._bundle(views))))
+        return self.consult(tickets, list(map(self.game._unpack_view, views)))
 
     def consult(self, tickets: list[int], views: list[Any]) -> list[Any]:
         assert self.process

@@ -56,7 +56,7 @@ class TrustedPlayer:
         return self._captured(self.host.start, tickets, seats, seeds)
 
     def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        return self._captured(self.host.act, tickets, self.host.game._bundle(views))
+        return self._captured(self.host.consult, tickets, map(self.host.game._unpack_view, views))
 
     def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
         return self._captured(self.host.finish, tickets, outcomes)
