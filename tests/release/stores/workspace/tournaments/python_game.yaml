@@ -1,0 +1,4 @@
+game: games/race.py
+bots: [mixed, cycler]
+games: 4
+seed: 8

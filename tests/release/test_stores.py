@@ -1,0 +1,125 @@
+"""What the release stored is still read, replayed and reused. See record_stores.py."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+from release.record_stores import CSVS, EXPECTED, PROGRESS, TUNE, WORKSPACE
+from workspaces import ARENA
+
+STORES = sorted(file.stem for file in WORKSPACE.glob("tournaments/*.yaml"))
+# In these two, a game depends on the other games of its batch.
+REPEATABLE = [name for name in STORES if name not in ("global_notes", "hangs")]
+
+
+def rows(text):
+    return list(csv.reader(io.StringIO(text, newline="")))
+
+
+def records(name, file):
+    with open(EXPECTED / name / file, encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def count_games(name):
+    return len({row["game_id"] for row in records(name, "export.csv")})
+
+
+def assert_same_apart_from_appended_columns(now, released):
+    """Byte for byte, so a change of quoting, decimals or line ends fails too."""
+    now, released = now.decode(), released.decode()
+    width = len(rows(released)[0])
+    assert [row[:width] for row in rows(now)] == rows(released)
+    appended = "(,[^\r\n]*)?"
+    for line, old in zip(now.split("\n"), released.split("\n"), strict=True):
+        assert re.fullmatch(re.escape(old) + appended, line)
+
+
+def export(space, name):
+    """As bytes, since reading a pipe as text would hide its line ends."""
+    return subprocess.check_output([*ARENA, "export", name], cwd=space.root)
+
+
+def assert_results_are_the_released(space, name):
+    for file, path in CSVS.items():
+        now = (space.root / path.format(name)).read_bytes()
+        assert_same_apart_from_appended_columns(now, (EXPECTED / name / file).read_bytes())
+
+
+def assert_replays_as_released(space, name, kind):
+    """Lines may be added, and the title may say more."""
+    (file,) = (EXPECTED / name).glob(f"{kind}.*.txt")
+    game_id = file.name.split(".")[1]
+    done = space.cli("replay", name, game_id)
+    assert game_id in done.stdout
+    assert "differs" not in done.stderr and "has changed" not in done.stderr
+    remaining = iter(done.stdout.splitlines())
+    for number, line in enumerate(file.read_text().splitlines()[1:], 2):
+        assert line in remaining, f"{file.name}:{number} is not in the replay:\n{done.stdout}"
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_a_released_store_shows_the_same_standings(released, name):
+    said = released.cli("leaderboard", name).stdout
+    shown = re.findall(r"^ *(\d+) +(\w+) +(-?[\d.,]+) ", said, re.M)
+    ranked = [row for row in records(name, "leaderboard.csv") if row["rank"]]
+    assert [(rank, bot) for rank, bot, _ in shown] == [(row["rank"], row["bot"]) for row in ranked]
+    for (_, _, rating), row in zip(shown, ranked):
+        decimals = len(rating.partition(".")[2])
+        assert rating.replace(",", "") == f"{float(row['rating']):.{decimals}f}"
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_a_released_store_exports_the_same_bytes(released, name):
+    expected = (EXPECTED / name / "export.csv").read_bytes()
+    assert_same_apart_from_appended_columns(export(released, name), expected)
+
+
+@pytest.mark.parametrize("name", REPEATABLE)
+def test_a_kept_game_replays_without_the_bots_or_the_game_file(released, name):
+    for folder in ("bots", "tournaments"):
+        shutil.rmtree(released.root / folder)
+    assert_replays_as_released(released, name, "kept")
+
+
+@pytest.mark.parametrize("name", REPEATABLE)
+def test_a_game_whose_moves_were_not_kept_is_played_again_move_for_move(released, name):
+    assert_replays_as_released(released, name, "played_again")
+
+
+@pytest.mark.parametrize("name", REPEATABLE)
+def test_a_rerun_plays_no_game_and_writes_the_same_csvs(released, name):
+    said = released.cli("run", f"tournaments/{name}.yaml", "--workers", 1).stdout
+    assert f"Played no games; {count_games(name)} were stored already." in said
+    assert_results_are_the_released(released, name)
+
+
+def test_raising_games_plays_only_the_extra_ones_even_with_the_defaults_spelled_out(released):
+    keys = yaml.safe_load((WORKSPACE / "tournaments/secret.yaml").read_text())
+    keys["game"] |= {"transfer": False, "max_bouts": 500}
+    keys["limits"] = {"move_ms": 1000, "game_ms": 10_000, "load_ms": 60_000, "memory_mb": 1024}
+    keys |= {"games": 6, "seats": 2, "trusted": False, "stop_early": False, "workers": 1}
+    released.write("tournaments/secret.yaml", yaml.safe_dump(keys))
+    said = released.cli("run", "tournaments/secret.yaml").stdout
+    assert "Played 2 games isolated; 4 were stored already." in said
+    before = rows((EXPECTED / "secret/export.csv").read_text())
+    after = [row[: len(before[0])] for row in rows(export(released, "secret").decode())]
+    assert after[: len(before)] == before and len(after) == len(before) + 2 * 2
+
+
+def test_a_released_tuning_resumes_and_ends_with_the_same_json(released):
+    progress = json.loads((WORKSPACE / PROGRESS).read_text())
+    # A mark that leaves the order of merit alone, and that playing the generation again would lose.
+    merits = progress["generations"][0][1]
+    merits[merits.index(max(merits))] = 0.987654
+    released.write(PROGRESS, json.dumps(progress))
+    answer = json.loads(released.cli(*TUNE).stdout)
+    assert "0.987654" in (released.root / PROGRESS).read_text()
+    for key, value in json.loads((EXPECTED / "tune.json").read_text()).items():
+        now = {part: answer[key][part] for part in value} if type(value) is dict else answer[key]
+        assert now == pytest.approx(value), key
