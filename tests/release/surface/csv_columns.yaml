@@ -1,0 +1,5 @@
+"arena export columns": ["game_id", "table", "seat", "bot", "place", "score", "rounds", "reason", "fault"]
+"leaderboard/cup.csv columns": ["rank", "bot", "rating", "mu", "sigma", "games", "wins", "draws", "losses", "win_rate", "mean_score", "faults"]
+"leaderboard/cup/faults.csv columns": ["bot", "game_id", "kind", "detail"]
+"leaderboard/cup/pairs.csv columns": ["bot", "opponent", "ahead", "level", "behind"]
+"leaderboard/cup/tables.csv columns": ["table", "bot", "copies", "seats", "games", "wins", "win_rate", "win_low", "win_high", "mean_score", "rounds_to_win", "rounds_to_win_sd"]
