@@ -42,6 +42,8 @@ _TRAITS = (
     *("min_seats", "max_seats", "min_score", "max_score", "objective", "chance", "hidden"),
     *("simultaneous", "loops", "constant_sum", "elimination"),
 )
+_IF_READ = "outcome, if it is read"
+"""A program may be stopped before it reads its last lines, so any one outcome may be missing."""
 _LISTENER = """\
 import json, os, sys
 
@@ -265,10 +267,10 @@ def _heard(label, game):
                 views[opaque] += 1
                 facts[f"{seat}: start"] = starts[opaque]
                 facts[f"{seat}: view {views[opaque]}"] = message
-            # A program may be stopped before it reads its last lines. This outcome is never among
-            # them: its game is the first and the shorter of two that one process plays.
-            elif "outcome" in message and (label, start["seat"]) == ("war", 0):
-                facts[f"{seat}: outcome"] = message
+            elif "outcome" in message and views[opaque]:
+                facts[f"{seat}: {_IF_READ}"] = message
+        if opaque in starts and "outcome" in message:
+            facts["outcomes come, with the keys"] = dict.fromkeys(message["outcome"], True)
     return facts
 
 
@@ -328,7 +330,7 @@ def breaks(recorded, now):
     found = []
     for name, old in recorded.items():
         if name not in now:
-            if not name.endswith(" is required"):
+            if not name.endswith((" is required", _IF_READ)):
                 found.append(f"{name} is gone")
         elif not _keeps(name, old, now[name]):
             found.append(f"{name} was {old}, and is {now[name]}")

@@ -1,3 +1,4 @@
+"durak, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [0.0, 0.0], "places": [1, 1], "winner": null, "rounds": 2, "reason": "max_bouts"}}
 "durak, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "durak, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": ["9D", "9H", "10H", "KS", "AD", "AS"], "phase": "lead", "hand": ["9D", "9H", "10H", "KS", "AD", "AS"], "table": [], "trumps": "D", "shown": "10D", "stock": 12, "hand_sizes": [6, 6], "discards": [], "known": [[], []], "recent": [], "turn": 0, "attacker": 0, "defender": 1, "limit": 6, "bout": 1, "out_in": [0, 0], "defending": false, "open_card": null, "playable": ["9H", "10H", "KS", "AS", "9D", "AD"], "unseen": ["9C", "9S", "10C", "10S", "JC", "JD", "JH", "JS", "QC", "QD", "QH", "QS", "KC", "KD", "KH", "AC", "AH"]}}
 "durak, seat 0, seed 1352169693: view 2": {"view": {"seat": 0, "legal_actions": ["9H", "pass"], "phase": "pile_on", "hand": ["9H", "10H", "KS", "AD", "AS"], "table": [["9D", null]], "trumps": "D", "shown": "10D", "stock": 12, "hand_sizes": [5, 6], "discards": [], "known": [[], []], "recent": [[1, "take"]], "turn": 0, "attacker": 0, "defender": 1, "limit": 6, "bout": 1, "out_in": [0, 0], "defending": false, "open_card": "9D", "playable": ["9H"], "unseen": ["9C", "9S", "10C", "10S", "JC", "JD", "JH", "JS", "QC", "QD", "QH", "QS", "KC", "KD", "KH", "AC", "AH"]}}
@@ -5,6 +6,7 @@
 "durak, seat 0, seed 1352169693: view 4": {"view": {"seat": 0, "legal_actions": ["10H", "10S", "KS", "AD", "AH", "AS"], "phase": "lead", "hand": ["10H", "10S", "KS", "AD", "AH", "AS"], "table": [], "trumps": "D", "shown": "10D", "stock": 10, "hand_sizes": [6, 8], "discards": [], "known": [[], ["9D", "9H"]], "recent": [], "turn": 0, "attacker": 0, "defender": 1, "limit": 6, "bout": 2, "out_in": [0, 0], "defending": false, "open_card": null, "playable": ["10H", "10S", "KS", "AH", "AS", "AD"], "unseen": ["9C", "9S", "10C", "JC", "JD", "JH", "JS", "QC", "QD", "QH", "QS", "KC", "KD", "KH", "AC"]}}
 "durak, seat 0, seed 1352169693: view 5": {"view": {"seat": 0, "legal_actions": ["10S", "pass"], "phase": "throw_in", "hand": ["10S", "KS", "AD", "AH", "AS"], "table": [["10H", "9D"]], "trumps": "D", "shown": "10D", "stock": 10, "hand_sizes": [5, 7], "discards": [], "known": [[], ["9H"]], "recent": [[1, "9D"]], "turn": 0, "attacker": 0, "defender": 1, "limit": 6, "bout": 2, "out_in": [0, 0], "defending": false, "open_card": null, "playable": ["10S"], "unseen": ["9C", "9S", "10C", "JC", "JD", "JH", "JS", "QC", "QD", "QH", "QS", "KC", "KD", "KH", "AC"]}}
 "durak, seat 0, seed 1352169693: view 6": {"view": {"seat": 0, "legal_actions": ["pass"], "phase": "pile_on", "hand": ["KS", "AD", "AH", "AS"], "table": [["10H", "9D"], ["10S", null]], "trumps": "D", "shown": "10D", "stock": 10, "hand_sizes": [4, 7], "discards": [], "known": [[], ["9H"]], "recent": [[1, "take"]], "turn": 0, "attacker": 0, "defender": 1, "limit": 6, "bout": 2, "out_in": [0, 0], "defending": false, "open_card": "10S", "playable": [], "unseen": ["9C", "9S", "10C", "JC", "JD", "JH", "JS", "QC", "QD", "QH", "QS", "KC", "KD", "KH", "AC"]}}
+"durak, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [0.0, 0.0], "places": [1, 1], "winner": null, "rounds": 2, "reason": "max_bouts"}}
 "durak, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "durak, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": ["KD", "take"], "phase": "defend", "hand": ["JH", "QC", "QS", "KD", "KH", "AC"], "table": [["9D", null]], "trumps": "D", "shown": "10D", "stock": 12, "hand_sizes": [5, 6], "discards": [], "known": [[], []], "recent": [[0, "9D"]], "turn": 1, "attacker": 0, "defender": 1, "limit": 6, "bout": 1, "out_in": [0, 0], "defending": true, "open_card": "9D", "playable": ["KD"], "unseen": ["9C", "9H", "9S", "10C", "10H", "10S", "JC", "JD", "JS", "QD", "QH", "KC", "KS", "AD", "AH", "AS"]}}
 "durak, seat 1, seed 2688735774: view 2": {"view": {"seat": 1, "legal_actions": ["pass", "take"], "phase": "settle", "hand": ["JH", "QC", "QS", "KH", "AC"], "table": [["9D", "KD"]], "trumps": "D", "shown": "10D", "stock": 12, "hand_sizes": [5, 5], "discards": [], "known": [[], []], "recent": [[0, "pass"]], "turn": 1, "attacker": 0, "defender": 1, "limit": 6, "bout": 1, "out_in": [0, 0], "defending": true, "open_card": null, "playable": [], "unseen": ["9C", "9H", "9S", "10C", "10H", "10S", "JC", "JD", "JS", "QD", "QH", "KC", "KS", "AD", "AH", "AS"]}}
@@ -12,40 +14,52 @@
 "durak, seat 1, seed 2688735774: view 4": {"view": {"seat": 1, "legal_actions": ["AC", "pass"], "phase": "throw_in", "hand": ["JH", "QC", "QS", "KH", "AC"], "table": [["10S", "AS"]], "trumps": "D", "shown": "10D", "stock": 10, "hand_sizes": [5, 5], "discards": ["9D", "KD"], "known": [[], []], "recent": [[0, "AS"]], "turn": 1, "attacker": 1, "defender": 0, "limit": 6, "bout": 2, "out_in": [0, 0], "defending": false, "open_card": null, "playable": ["AC"], "unseen": ["9C", "9H", "9S", "10C", "10H", "JC", "JD", "JS", "QD", "QH", "KC", "KS", "AD", "AH"]}}
 "durak, seat 1, seed 2688735774: view 5": {"view": {"seat": 1, "legal_actions": ["pass"], "phase": "throw_in", "hand": ["JH", "QC", "QS", "KH"], "table": [["10S", "AS"], ["AC", "AD"]], "trumps": "D", "shown": "10D", "stock": 10, "hand_sizes": [4, 4], "discards": ["9D", "KD"], "known": [[], []], "recent": [[0, "AD"]], "turn": 1, "attacker": 1, "defender": 0, "limit": 6, "bout": 2, "out_in": [0, 0], "defending": false, "open_card": null, "playable": [], "unseen": ["9C", "9H", "9S", "10C", "10H", "JC", "JD", "JS", "QD", "QH", "KC", "KS", "AH"]}}
 "durak: opening": {"protocol": 1, "game": "durak", "options": {"deck": 24, "transfer": false, "max_bouts": 2}, "params": {"depth": 2, "style": "bold"}}
+"matrix, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [3, 2.5], "places": [1, 2], "winner": 0, "rounds": 2, "reason": "finished"}}
 "matrix, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "matrix, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": ["up", "down"], "round": 1, "scores": [0, 0], "last": null}}
 "matrix, seat 0, seed 1352169693: view 2": {"view": {"seat": 0, "legal_actions": ["up", "down"], "round": 2, "scores": [0, -0.5], "last": ["up", "right"]}}
+"matrix, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [8, 3], "places": [1, 2], "winner": 0, "rounds": 2, "reason": "finished"}}
 "matrix, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "matrix, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": ["left", "middle", "right"], "round": 1, "scores": [0, 0], "last": null}}
 "matrix, seat 1, seed 2688735774: view 2": {"view": {"seat": 1, "legal_actions": ["left", "middle", "right"], "round": 2, "scores": [3, 3], "last": ["up", "left"]}}
 "matrix: opening": {"protocol": 1, "game": "repeated", "options": {"rounds": 2}, "params": {"depth": 2, "style": "bold"}}
+"micro_poker, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [30, -30], "places": [1, 2], "winner": 0, "rounds": 1, "reason": "see"}}
 "micro_poker, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "micro_poker, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": ["hold"], "card": "high"}}
+"micro_poker, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [10, -10], "places": [1, 2], "winner": 0, "rounds": 1, "reason": "fold"}}
 "micro_poker, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "micro_poker, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": ["fold", "see"], "card": null}}
 "micro_poker: opening": {"protocol": 1, "game": "micro_poker", "options": {}, "params": {"depth": 2, "style": "bold"}}
+"nim_rand, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [-1, 1], "places": [2, 1], "winner": 1, "rounds": 3, "reason": "last_stick"}}
 "nim_rand, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "nim_rand, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": [1, 2], "sticks": 5}}
 "nim_rand, seat 0, seed 1352169693: view 2": {"view": {"seat": 0, "legal_actions": [1], "sticks": 1}}
+"nim_rand, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [-1, 1], "places": [2, 1], "winner": 1, "rounds": 3, "reason": "last_stick"}}
 "nim_rand, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "nim_rand, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": [1, 2], "sticks": 3}}
 "nim_rand: opening": {"protocol": 1, "game": "nim_rand", "options": {"sticks": 5}, "params": {"depth": 2, "style": "bold"}}
+"outcomes come, with the keys": {"scores": true, "places": true, "winner": true, "rounds": true, "reason": true}
+"pig, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [-1, 1], "places": [2, 1], "winner": 1, "rounds": 2, "reason": "goal"}}
 "pig, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "pig, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": ["roll"], "banks": [0, 0], "total": 0}}
+"pig, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [-1, 1], "places": [2, 1], "winner": 1, "rounds": 2, "reason": "goal"}}
 "pig, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "pig, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": ["roll"], "banks": [0, 0], "total": 0}}
 "pig, seat 1, seed 2688735774: view 2": {"view": {"seat": 1, "legal_actions": ["roll", "hold"], "banks": [0, 0], "total": 5}}
 "pig: opening": {"protocol": 1, "game": "pig", "options": {"goal": 8}, "params": {"depth": 2, "style": "bold"}}
+"tree, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [30, -30], "places": [1, 2], "winner": 0, "rounds": 2, "reason": "finished"}}
 "tree, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "tree, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": ["hold"], "infoset": "high"}}
+"tree, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [10, -10], "places": [1, 2], "winner": 0, "rounds": 2, "reason": "finished"}}
 "tree, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "tree, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": ["fold", "see"], "infoset": "held"}}
 "tree: opening": {"protocol": 1, "game": "tree", "options": {}, "params": {"depth": 2, "style": "bold"}}
-"war, seat 0, seed 1352169693: outcome": {"outcome": {"scores": [0, 0], "places": [2, 1], "winner": null, "rounds": 3, "reason": "max_rounds"}}
+"war, seat 0, seed 1352169693: outcome, if it is read": {"outcome": {"scores": [0, 0], "places": [2, 1], "winner": null, "rounds": 3, "reason": "max_rounds"}}
 "war, seat 0, seed 1352169693: start": {"start": {"seat": 0, "seed": 1352169693}}
 "war, seat 0, seed 1352169693: view 1": {"view": {"seat": 0, "legal_actions": [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "phase": "play", "hand": [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "hands": [[2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]], "wins": [[], []], "rivals": [1], "pot": [], "round": 1}}
 "war, seat 0, seed 1352169693: view 2": {"view": {"seat": 0, "legal_actions": [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "phase": "play", "hand": [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "hands": [[3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]], "wins": [[], [2, 13]], "rivals": [1], "pot": [], "round": 2}}
 "war, seat 0, seed 1352169693: view 3": {"view": {"seat": 0, "legal_actions": [4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "phase": "play", "hand": [4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "hands": [[4, 5, 6, 7, 8, 9, 10, 11, 12, 13], [3, 4, 5, 6, 7, 8, 9, 10, 11, 12]], "wins": [[2, 3], [2, 13]], "rivals": [1], "pot": [], "round": 3}}
+"war, seat 1, seed 2688735774: outcome, if it is read": {"outcome": {"scores": [0, 0], "places": [1, 2], "winner": null, "rounds": 3, "reason": "max_rounds"}}
 "war, seat 1, seed 2688735774: start": {"start": {"seat": 1, "seed": 2688735774}}
 "war, seat 1, seed 2688735774: view 1": {"view": {"seat": 1, "legal_actions": [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "phase": "play", "hand": [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "hands": [[2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]], "wins": [[], []], "rivals": [0], "pot": [], "round": 1}}
 "war, seat 1, seed 2688735774: view 2": {"view": {"seat": 1, "legal_actions": [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "phase": "discard", "hand": [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], "hands": [[3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]], "wins": [[], []], "rivals": [0], "pot": [2, 2], "round": 1}}
