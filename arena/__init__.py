@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from arena.plugins.testing import load_bot
     from arena.rl.environment import rl_env
     from arena.running.api import run
-    from arena.solvers.exploiting import exploit
     from arena.solvers.solving import solve
+    from arena.studies.exploiting import exploit
 
 _HOMES = {
     "Action": "games.interface",
@@ -35,7 +35,7 @@ _HOMES = {
     "State": "games.interface",
     "View": "games.interface",
     "WarView": "games.war",
-    "exploit": "solvers.exploiting",
+    "exploit": "studies.exploiting",
     "load_bot": "plugins.testing",
     "load_game": "games.catalog",
     "rl_env": "rl.environment",

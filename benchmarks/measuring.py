@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 import yaml
 
-from arena.workspace.starting import make_workspace
+from arena.contest.starting import make_workspace
 
 ARENA = (sys.executable, "-P", "-m", "arena")
 

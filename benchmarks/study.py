@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from arena.report.charts import Curve
+from arena.report.lineup_curves import MEASURES, lineup_charts
 from arena.report.png import write_png
-from arena.report.sweeps import MEASURES, sweep_charts
 from benchmarks.measuring import against_dummies, run, workspace
 from benchmarks.published import DUMMIES, FIGURES, GAMES
 
@@ -54,7 +54,7 @@ def main() -> None:
         tables, whole = study(folder, GAMES)
     print(f"ten times the games took {whole / tenth:.1f} times the CPU time")
     compare(tables)
-    charts = sweep_charts(tables)
+    charts = lineup_charts(tables)
     for measure in MEASURES:
         marks = [Curve(f"{bot}, published", DUMMIES, FIGURES[bot][measure]) for bot in FIGURES]
         write_png(charts[measure], IMAGES / f"study_{measure}.png", marks)

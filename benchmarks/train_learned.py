@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from arena import load_game
 from arena.compiled.engine import play_compiled
-from arena.plugins.finding import Shelf
+from arena.plugins.finding import BotFinder
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import Entry
-from arena.schedule.tables import Batch, Table
-from arena.store.records import KEPT_PER_TABLE
+from arena.tournament.records import KEPT_PER_TABLE
+from arena.tournament.tables import Batch, Table
 
 ROOT = Path(__file__).resolve().parents[1]
 GAMES = {1: 800, 2: 300, 3: 300, 5: 200, 10: 150, 20: 80, 40: 80, 100: 80}
@@ -31,7 +31,7 @@ POPULATION = 32
 
 class Field:
     def __init__(self) -> None:
-        shelf = Shelf("war", ROOT)
+        shelf = BotFinder("war", ROOT)
         self.game = load_game("war")
         self.dummie, self.source = shelf.find("dummie"), shelf.find("learned").source
         self.loaded_dummie = LoadedBot(self.dummie.source, self.game, {})

@@ -9,10 +9,10 @@ from arena.games.catalog import GameSpec
 from arena.plugins.source import BotSource, Entry
 from arena.results.standings import summarise
 from arena.results.totals import Totals
-from arena.schedule.tables import Table, label_of
 from arena.store.database import Store, StoredTable
 from arena.store.description import BotNote, Description
-from arena.store.records import Records
+from arena.tournament.records import Records
+from arena.tournament.tables import Table, label_of
 
 BETA = 25 / 6
 

@@ -10,8 +10,8 @@ import pytest
 import yaml
 from workspaces import ROOT
 
+from arena.contest.starting import make_workspace
 from arena.tournament.reading import read_tournament
-from arena.workspace.starting import make_workspace
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from arena import load_game
 from arena.compiled.engine import play_compiled
-from arena.plugins.finding import Shelf
+from arena.plugins.finding import BotFinder
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import Entry
 from arena.rng import Rng
-from arena.schedule.deals import SEED_BYTES, Deals, owners
-from arena.schedule.tables import Batch, Table
+from arena.tournament.deals import SEED_BYTES, Deals, owners
+from arena.tournament.tables import Batch, Table
 
 ROOT = Path(__file__).parents[1]
 
 
 def entry(name_or_path, **params):
-    found = Shelf("war", ROOT).find_or_read(name_or_path)
+    found = BotFinder("war", ROOT).find_or_read(name_or_path)
     return Entry(found.name, found.source, params)
 
 

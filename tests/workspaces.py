@@ -12,7 +12,7 @@ import yaml
 
 import arena
 from arena.plugins.snapshots import snapshot
-from arena.schedule.formats import rounds
+from arena.tournament.formats.catalog import rounds
 from arena.tournament.reading import read_tournament
 from arena.workers.jobs import Play, Screen, Setup
 from arena.workers.worker import Worker

@@ -11,9 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.cli.terminal import say
-from arena.schedule.meetings import match_points
 from arena.store.description import Description
 from arena.text import clip, counted, printable
+from arena.tournament.formats.matches import match_points
 
 if TYPE_CHECKING:
     from arena.results.standings import Results

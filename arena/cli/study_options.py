@@ -65,15 +65,15 @@ def chosen_settings(
 
 
 def opponents(game_name: str, words: list[str]) -> tuple[Entry, ...]:
-    from arena.plugins.finding import Shelf, folded
+    from arena.plugins.finding import BotFinder, folded
 
-    shelf = Shelf(game_name)
+    finder = BotFinder(game_name)
     found: dict[str, Entry] = {}
     for word in words:
-        parts = [word] if (shelf.workspace / word).exists() else filter(str.strip, word.split(","))
+        parts = [word] if (finder.workspace / word).exists() else filter(str.strip, word.split(","))
         for part in map(str.strip, parts):
-            names = shelf.all() if folded(part) == "all" else None
-            for entry in [shelf.find_or_read(part)] if names is None else map(shelf.find, names):
+            names = finder.all() if folded(part) == "all" else None
+            for entry in [finder.find_or_read(part)] if names is None else map(finder.find, names):
                 if (other := found.setdefault(folded(entry.name), entry)) != entry:
                     raise ArenaError(
                         f"{other.source.shown} and {entry.source.shown} have the same name. "
@@ -84,7 +84,7 @@ def opponents(game_name: str, words: list[str]) -> tuple[Entry, ...]:
 
 def chosen_bot(word: str, settings: Tournament) -> Entry:
     """A name that the tournament has comes with its params."""
-    from arena.plugins.finding import Shelf, folded
+    from arena.plugins.finding import BotFinder, folded
 
     entered = (e for e in settings.bots if settings.file and folded(e.name) == folded(word.strip()))
-    return next(entered, None) or Shelf(settings.game.name).find_or_read(word)
+    return next(entered, None) or BotFinder(settings.game.name).find_or_read(word)

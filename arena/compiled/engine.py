@@ -16,21 +16,21 @@ from arena.games.interface import Game
 from arena.games.war import War
 from arena.plugins.loading import LoadedBot, explain
 from arena.plugins.source import BotSource
-from arena.schedule.deals import Deals, owners
-from arena.schedule.tables import Batch
-from arena.store.records import KEPT_PER_TABLE, Records
 from arena.text import clip, printable
+from arena.tournament.deals import Deals, owners
+from arena.tournament.records import KEPT_PER_TABLE, Records
+from arena.tournament.tables import Batch
 
 _FIRST_LOG_SIZE = 1 << 18
 
 
-class _Player(NamedTuple):
+class _CompiledBot(NamedTuple):
     entry: int
     words: np.ndarray
     own_size: int
 
 
-_players: WeakKeyDictionary[LoadedBot, _Player | str] = WeakKeyDictionary()
+_compiled_bots: WeakKeyDictionary[LoadedBot, _CompiledBot | str] = WeakKeyDictionary()
 """For each bot, its compiled form, or the reason why it has none."""
 
 
@@ -45,13 +45,13 @@ def play_compiled(
     assert isinstance(game, War)
     table, games, seats = batch.table, len(batch), batch.table.seats
     game._require_seats(seats)
-    players = [_player(bot, entry.source) for bot, entry in zip(bots, table.bots, strict=True)]
+    compiled = [_each(bot, entry.source) for bot, entry in zip(bots, table.bots, strict=True)]
     deals, numbers = Deals(seed, table), range(batch.start, batch.stop)
-    stride = max(player.own_size for player in players)
+    stride = max(each.own_size for each in compiled)
     inputs = {
-        "entries": [player.entry for player in players],
-        "templates": [player.words.ctypes.data for player in players],
-        "own_sizes": [player.own_size for player in players],
+        "entries": [each.entry for each in compiled],
+        "templates": [each.words.ctypes.data for each in compiled],
+        "own_sizes": [each.own_size for each in compiled],
         "seating": _seating(deals, batch),
         "seeds": np.frombuffer(b"".join(map(deals.seat_seeds, numbers)), "<i8"),
     }
@@ -130,25 +130,25 @@ def _kernel() -> Callable[..., int]:
     return prototype(address_of("kernel", build))
 
 
-def _player(bot: LoadedBot, source: BotSource) -> _Player:
-    if bot not in _players:
+def _each(bot: LoadedBot, source: BotSource) -> _CompiledBot:
+    if bot not in _compiled_bots:
         try:
-            _players[bot] = _compile(bot, source)
+            _compiled_bots[bot] = _compile(bot, source)
         except Refusal as refusal:
             where = source.shown
             if owns(source, refusal.file):
                 where += f"{refusal.file.removeprefix(source.path)}:{refusal.line}"
-            _players[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
+            _compiled_bots[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
         except (Exception, SystemExit) as error:
             # Most likely from the constructor. The Python referee will make a fault of it.
-            _players[bot] = explain(error, source)
-    player = _players[bot]
-    if isinstance(player, str):
-        raise NotCompilable(player)
-    return player
+            _compiled_bots[bot] = explain(error, source)
+    each = _compiled_bots[bot]
+    if isinstance(each, str):
+        raise NotCompilable(each)
+    return each
 
 
-def _compile(bot: LoadedBot, source: BotSource) -> _Player:
+def _compile(bot: LoadedBot, source: BotSource) -> _CompiledBot:
     survey = Survey(bot, source)
 
     def build() -> MachineCode:
@@ -156,4 +156,4 @@ def _compile(bot: LoadedBot, source: BotSource) -> _Player:
 
         return build_bot(survey)
 
-    return _Player(address_of(survey.key, build), survey.words, survey.own_size)
+    return _CompiledBot(address_of(survey.key, build), survey.words, survey.own_size)

@@ -80,7 +80,7 @@ def bots_in(folder: Path) -> Iterator[tuple[str, Path]]:
             yield legal_name(path.name), path
 
 
-class Shelf:
+class BotFinder:
     """The bots that one game can use from one workspace."""
 
     def __init__(self, game_name: str, workspace: Path | None = None) -> None:
@@ -143,10 +143,10 @@ class Shelf:
             text += ".py" if os.path.isfile(self.workspace / f"{text}.py") else ""
         named = Path(os.path.abspath(self.workspace / text))
         # A bot.py elsewhere is one file: the folder around it may hold anything, other bots too.
-        shelved = named in [
+        entered = named in [
             path / PYTHON_ENTRY for path in self.paths(legal_name(named.parent.name))
         ]
-        if named.is_file() and (shelved or named.name == PROGRAM_ENTRY):
+        if named.is_file() and (entered or named.name == PROGRAM_ENTRY):
             named = named.parent
         if is_bot(path := _unwrapped(named)):
             inside = path.is_relative_to(self.workspace) and path != self.workspace

@@ -7,7 +7,7 @@ from typing import Any
 from arena.games.catalog import as_game
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
-from arena.plugins.finding import Shelf
+from arena.plugins.finding import BotFinder
 from arena.plugins.loading import LoadedBot
 from arena.rng import seeded
 
@@ -21,5 +21,5 @@ def load_bot(
 ) -> Bot:
     """One seeded instance of a bot, by name or path. Its code runs here, with no sandbox."""
     game = as_game(game)
-    source = Shelf(game.name).find_or_read(name).source
+    source = BotFinder(game.name).find_or_read(name).source
     return LoadedBot(source, game, params or {}).make(seeded(seed))

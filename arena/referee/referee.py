@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from arena.games.interface import Game
+from arena.players.player import Fault, Player, PlayerLost
 from arena.plugins.source import Entry
-from arena.referee.flight import Flight, Occupant
-from arena.referee.players import Fault, Player, PlayerLost
-from arena.referee.playing import Playing
-from arena.schedule.deals import Deals, owners
-from arena.schedule.tables import Batch, game_id
+from arena.referee.game_in_progress import GameInProgress
+from arena.referee.lockstep import Lockstep, Occupant
+from arena.tournament.deals import Deals, owners
+from arena.tournament.tables import Batch, game_id
 
 STRIKES = {"timeout": 3, "load": 3, "memory": 20, "crash": 20, "illegal": 20}
 """So many lost processes in a row forfeit the rest of a batch, since each takes time."""
@@ -61,13 +61,13 @@ class Referee:
         self._hired: dict[tuple[int, int], Occupant] = {}
 
     def play(
-        self, numbers: Iterable[int], landed: Callable[[Playing], None], width: int = 0
+        self, numbers: Iterable[int], landed: Callable[[GameInProgress], None], width: int = 0
     ) -> None:
         """Play these games, many at once, and hand each to `landed`; perhaps twice."""
         numbers = list(numbers)
         done: set[int] = set()
 
-        def land(playing: Playing) -> None:
+        def land(playing: GameInProgress) -> None:
             done.add(playing.number)
             landed(playing)
 
@@ -94,7 +94,7 @@ class Referee:
             player.stop()
         self._hired.clear()
 
-    def _singly(self, numbers: list[int], done: set[int]) -> Iterator[Playing]:
+    def _singly(self, numbers: list[int], done: set[int]) -> Iterator[GameInProgress]:
         """The games still to play, in order. Each has ended by the time the next is asked for."""
         streaks: dict[int, Counter[str]] = {}
         struck_out = False
@@ -115,8 +115,8 @@ class Referee:
             # A later, longer run could go on with a streak that this batch ends in.
             self.divisible &= not (streaks and number == numbers[-1])
 
-    def _flight(self, width: int) -> Flight:
-        return Flight(
+    def _flight(self, width: int) -> Lockstep:
+        return Lockstep(
             width,
             self._occupants,
             [entry.source.shown for entry in self.entries],
@@ -124,13 +124,13 @@ class Referee:
             self._finish_failed,
         )
 
-    def _playing(self, number: int) -> Playing:
+    def _playing(self, number: int) -> GameInProgress:
         bots = list(map(self.owners.__getitem__, self.deals.seating(number)))
-        playing = Playing(self.game, self.deals, number, bots, self.stop_early)
+        playing = GameInProgress(self.game, self.deals, number, bots, self.stop_early)
         playing.first_ticket = (number - self.batch.start) * len(bots)
         return playing
 
-    def _occupants(self, playing: Playing) -> list[Occupant]:
+    def _occupants(self, playing: GameInProgress) -> list[Occupant]:
         if self.game.chance:
             # A deal is played once in each rotation. No player may meet it twice.
             keys = list(zip(self.deals.seating(playing.number), range(len(playing.bots))))
@@ -151,7 +151,7 @@ class Referee:
             self._hired[copy, seat] = player
         return self._hired[copy, seat]
 
-    def _finish_failed(self, playing: Playing, seat: int, fault: Fault) -> None:
+    def _finish_failed(self, playing: GameInProgress, seat: int, fault: Fault) -> None:
         bot = playing.bots[seat]
         self.finish_strikes[bot] += fault.fatal
         if fault.fatal or all(bot != earlier for earlier, _ in self.finish_faults):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from arena.referee.playing import Playing
-from arena.schedule.tables import Batch
-from arena.store.records import KEPT_FAULTED_PER_BATCH, KEPT_PER_TABLE, Records, SeatFault
+from arena.referee.game_in_progress import GameInProgress
+from arena.tournament.records import KEPT_FAULTED_PER_BATCH, KEPT_PER_TABLE, Records, SeatFault
+from arena.tournament.tables import Batch
 
 
 class Scoresheet:
@@ -26,7 +26,7 @@ class Scoresheet:
         self._keep_moves = keep_moves
         self._faults: dict[int, list[SeatFault]] = {}
 
-    def enter(self, playing: Playing) -> None:
+    def enter(self, playing: GameInProgress) -> None:
         records, outcome, number = self._records, playing.outcome, playing.number
         assert outcome is not None
         row = number - records.start

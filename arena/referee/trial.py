@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from arena.games.interface import Game
 from arena.plugins.source import Entry
-from arena.referee.playing import Playing
+from arena.referee.game_in_progress import GameInProgress
 from arena.referee.referee import STAND_IN, Hire, Referee
-from arena.schedule.tables import Batch, Table
+from arena.tournament.tables import Batch, Table
 
 SEED = 0
 
@@ -24,10 +24,10 @@ class Trial(Referee):
         super().__init__(game, Batch(trial_table(entry, seats), 0, 0), SEED, lambda *_: player)
         self.candidate = [entry.name != STAND_IN for entry in self.entries].index(True)
 
-    def games(self, numbers: range) -> Iterator[Playing]:
+    def games(self, numbers: range) -> Iterator[GameInProgress]:
         """One at a time, so that the caller can stop when it has seen enough."""
         for number in numbers:
-            ended: list[Playing] = []
+            ended: list[GameInProgress] = []
             self.play([number], ended.append, width=1)
             yield ended[0]
 

@@ -1,1 +1,1 @@
-"""One game at a time: watching a stored one, debugging a bot in it, or playing in person."""
+"""A stored game, shown step by step or given to a bot for debugging."""

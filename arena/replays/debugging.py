@@ -5,15 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
-from arena.plugins.debugging import DebuggedBot
-from arena.plugins.finding import Shelf, folded, legal_name
+from arena.players.debugging import DebuggedBot
+from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.source import Entry
-from arena.replays.fetching import Replay, entry_now, seed_of
-from arena.replays.scenes import scenery_for
+from arena.replays.displays import display_for
+from arena.replays.replay import Replay, entry_now, seed_of
 from arena.replays.steps import Cursor
-from arena.schedule.deals import Deals
-from arena.schedule.tables import Table
 from arena.text import counted
+from arena.tournament.deals import Deals
+from arena.tournament.tables import Table
 
 _MOST_TOLD = 10
 
@@ -28,7 +28,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     if only_seat is not None and only_seat not in seats:
         raise ArenaError(f"{name} did not hold seat {only_seat}; {played.names[only_seat]} did.")
     if from_file:
-        entry, changed = Shelf(game.name).find_or_read(wanted), False
+        entry, changed = BotFinder(game.name).find_or_read(wanted), False
     else:
         entry, changed = entry_now(replay.about, name)
     if changed:
@@ -41,7 +41,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
         for seat in (seats if only_seat is None else [only_seat])
     }
     cursor = Cursor(game, len(played.names), played.moves)
-    shows_chance = scenery_for(game, len(played.names)).shows_chance
+    shows_chance = display_for(game, len(played.names)).shows_chance
     fault_moves = {fault.seat: fault.move for fault in played.faults}
     number = asked = different = 0
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from arena.games.interface import Game, Outcome, State
+from arena.replays.displays import Display, display_for
 from arena.replays.played import Played
-from arena.replays.scenes import Scenery, scenery_for
 from arena.replays.steps import Cursor, Step
 from arena.text import counted
 
@@ -18,12 +18,12 @@ def seating(names: Sequence[str]) -> str:
     return "Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(names)) + "."
 
 
-def told(scenery: Scenery, state: State, step: Step, names: Sequence[str], seat: int | None) -> str:
+def told(display: Display, state: State, step: Step, names: Sequence[str], seat: int | None) -> str:
     """The step as `seat` knows of it, which may be not at all. None knows everything."""
-    open_to_all = seat is None or scenery.is_public(state, step)
+    open_to_all = seat is None or display.is_public(state, step)
     if not step.movers:
-        return f"chance: {step.actions[0]}" if open_to_all and scenery.shows_chance else ""
-    verb = scenery.verb(state, step)
+        return f"chance: {step.actions[0]}" if open_to_all and display.shows_chance else ""
+    verb = display.verb(state, step)
     return "\n".join(
         f"{seat_name(names, mover)} {verb} {action}"
         for mover, action in zip(*step)
@@ -51,18 +51,18 @@ def ending(outcome: Outcome, names: Sequence[str], faults: Iterable[Sequence[Any
 def pages(game: Game, played: Played, seat: int | None = None) -> Iterator[str]:
     """Each position with what was played in it, and last the final one with the outcome."""
     names = played.names
-    scenery, cursor = scenery_for(game, len(names)), Cursor(game, len(names), played.moves)
+    display, cursor = display_for(game, len(names)), Cursor(game, len(names), played.moves)
 
     def position() -> str:
-        return scenery.whole(cursor.state) if seat is None else scenery.seen(cursor.state, seat)
+        return display.whole(cursor.state) if seat is None else display.seen(cursor.state, seat)
 
     number = 0
     for step in cursor:
-        if step.movers or scenery.shows_chance:
+        if step.movers or display.shows_chance:
             number += 1
             lost = played.stood_in_for(cursor.made)
             movers = [f"the referee, for {n}" if s in lost else n for s, n in enumerate(names)]
-            moves = told(scenery, cursor.state, step, movers, seat).splitlines()
+            moves = told(display, cursor.state, step, movers, seat).splitlines()
             yield "\n".join([f"Step {number}", position(), *(f"> {move}" for move in moves)])
     faults = [fault[1:4] for fault in played.faults]
     yield f"End\n{position()}\n\n{ending(played.outcome, names, faults)}"

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
 from arena.games.interface import Game, Outcome
-from arena.schedule.tables import game_id
+from arena.tournament.tables import game_id
 
 if TYPE_CHECKING:
     from arena.store.database import StoredTable
     from arena.store.description import Description
-    from arena.store.records import Records, SeatFault
+    from arena.tournament.records import Records, SeatFault
 
 
 @dataclass(frozen=True)

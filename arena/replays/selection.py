@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from arena.replays.film import Film, film
 from arena.replays.played import Played, rules_of
-from arena.schedule.tables import table_hash
+from arena.replays.replay_data import ReplayData, replay_data
 from arena.store.database import Store, StoredTable
-from arena.store.records import KEPT_PER_TABLE
+from arena.tournament.records import KEPT_PER_TABLE
+from arena.tournament.tables import table_hash
 
 if TYPE_CHECKING:
     from arena.results.standings import Results
@@ -26,15 +26,15 @@ _WORK_FOR_ONE = 100_000
 _MOST_MISSES = 10
 
 
-def chosen_films(store: Store, results: Results) -> list[Film]:
+def chosen_replays(store: Store, results: Results) -> list[ReplayData]:
     game = rules_of(results._details.description)
-    films: list[Film] = []
+    films: list[ReplayData] = []
     too_long: list[tuple[int, Played]] = []
     work_left, text_left, bytes_left = _WORK, _MOST_TEXT, MOST_BYTES
 
     def add(played: Played) -> bool:
         nonlocal text_left, bytes_left
-        made = film(game, played, room=text_left)
+        made = replay_data(game, played, room=text_left)
         text_left -= made.text_size
         if fits := len(made.data) <= bytes_left and not (made.left_out and films):
             bytes_left -= len(made.data)

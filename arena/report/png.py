@@ -7,8 +7,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from arena.files import replacing
 from arena.report.charts import COLOURS, Chart, Curve
-from arena.store.files import replacing
 from arena.text import clip
 
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from arena.report.certainty import Merits
 from arena.report.charts import Chart, Curve, Interval, Intervals, Plot
 from arena.results.totals import Z95, wilson
-from arena.schedule.meetings import match_points
-from arena.store.description import Description, Match
+from arena.store.description import Description
 from arena.text import clip
+from arena.tournament.formats.matches import Match, match_points
 
 if TYPE_CHECKING:
     import pandas as pd

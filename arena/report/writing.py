@@ -16,20 +16,20 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.errors import ArenaError
-from arena.replays.film import Film, film
-from arena.replays.selection import chosen_films
+from arena.files import replacing
+from arena.replays.replay_data import ReplayData, replay_data
+from arena.replays.selection import chosen_replays
 from arena.report import sections
 from arena.report.certainty import merits_of
 from arena.report.charts import Plot
 from arena.report.head_to_head import MOST_MAPPED, HeadToHead
-from arena.report.sweeps import MEASURES, sweep_charts
-from arena.schedule.meetings import match_points
+from arena.report.lineup_curves import MEASURES, lineup_charts
 from arena.store.database import Store
-from arena.store.files import replacing
 from arena.text import counted, printable
+from arena.tournament.formats.matches import match_points
 
 if TYPE_CHECKING:
-    from arena.replays.fetching import Replay
+    from arena.replays.replay import Replay
     from arena.results.standings import Results
 
 PAGE_NAME = "index.html"
@@ -43,11 +43,11 @@ def write_report(store: Store, results: Results) -> list[str]:
     details, folder = results._details, store.folder
     about = details.description
     problems: list[str] = []
-    films: list[Film] = []
+    films: list[ReplayData] = []
     with _optional("replays", problems):
-        films = chosen_films(store, results)
+        films = chosen_replays(store, results)
 
-    sweep = sweep_charts(results.tables) if about.format == "lineup" else {}
+    sweep = lineup_charts(results.tables) if about.format == "lineup" else {}
     for measure in MEASURES:
         (folder / f"{measure}.png").unlink(missing_ok=True)
     with _optional("PNG plots", problems):
@@ -102,7 +102,7 @@ def write_replay(replay: Replay, path: Path | None) -> Path:
         path /= f"{replay.played.id}.html"
     elif path.suffix.lower() not in (".html", ".htm"):
         raise ArenaError(f"{path}: a page's name must end in .html.")
-    made = film(replay.game, replay.played, replay.notes)
+    made = replay_data(replay.game, replay.played, replay.notes)
     _write("replay.html", path, about=replay.about, films=[made])
     return path
 

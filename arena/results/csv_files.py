@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from arena.files import replacing
 from arena.results import columns
-from arena.schedule.tables import game_id
 from arena.store.database import Store
-from arena.store.files import replacing
 from arena.text import cell
+from arena.tournament.tables import game_id
 
 if TYPE_CHECKING:
     import pandas as pd

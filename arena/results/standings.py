@@ -13,9 +13,9 @@ from arena.ratings.evidence import Ratings
 from arena.results import columns
 from arena.results.columns import frame
 from arena.results.totals import Totals
-from arena.schedule.meetings import match_points
 from arena.store.database import Store
 from arena.store.description import Description
+from arena.tournament.formats.matches import match_points
 
 if TYPE_CHECKING:
     import pandas as pd

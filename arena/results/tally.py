@@ -12,9 +12,9 @@ from functools import cache
 import numpy as np
 
 from arena.ratings.evidence import BLOCKS, Floats, Indices
-from arena.schedule.tables import table_hash
 from arena.store.database import StoredTable
-from arena.store.records import Records, SeatFault
+from arena.tournament.records import Records, SeatFault
+from arena.tournament.tables import table_hash
 
 _CELLS = 200_000
 """Games by bots by seats in one step: enough to hide NumPy's overhead, and to fit in a cache."""

@@ -12,9 +12,9 @@ import numpy as np
 
 from arena.ratings.evidence import BLOCKS, Evidence, Indices, Ratings, pair_weight
 from arena.results.tally import Tally, pairs_of
-from arena.schedule.tables import game_id
 from arena.store.database import StoredTable
-from arena.store.records import Records
+from arena.tournament.records import Records
+from arena.tournament.tables import game_id
 
 Z95 = 1.959963984540054
 

@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.games.catalog import as_game
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
-from arena.plugins.finding import Shelf
+from arena.plugins.finding import BotFinder
 from arena.plugins.loading import LoadedBot
 
 BotName = str | os.PathLike[str] | Mapping[str, Any]
@@ -57,7 +57,7 @@ def _load(bot: BotName, game: Game) -> LoadedBot:
     given: Mapping[str, Any] = bot if isinstance(bot, Mapping) else {"name": bot}
     if not isinstance(given.get("name"), str | os.PathLike) or given.keys() - {"name", "params"}:
         raise ArenaError(f'a bot is a name, a path or {{"name": ..., "params": ...}}, not {bot!r}.')
-    source = Shelf(game.name).find_or_read(given["name"]).source
+    source = BotFinder(game.name).find_or_read(given["name"]).source
     if source.is_program:
         raise ArenaError(f"{source.shown} is a program, and only Python bots can sit in rl_env.")
     return LoadedBot(source, game, given.get("params") or {})

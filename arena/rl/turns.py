@@ -11,11 +11,11 @@ from pettingzoo import AECEnv
 
 from arena.errors import ArenaError
 from arena.games.interface import Game, Outcome
+from arena.players.answers import as_answer, shown
 from arena.plugins.loading import LoadedBot
 from arena.referee import verdicts
-from arena.referee.answers import as_answer, shown
 from arena.rng import seeded
-from arena.schedule.deals import draw
+from arena.tournament.deals import draw
 
 
 class ArenaEnv(AECEnv):  # type: ignore[misc]

@@ -1,1 +1,1 @@
-"""The parent process: from a tournament to stored results."""
+"""The parent process: a whole run, a stored game played again, or one game in person."""

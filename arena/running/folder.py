@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.store.files import remove_tree
+from arena.files import remove_tree
 from arena.text import printable
 
 BOT_LOG_BYTES = 1_000_000

@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING
 from arena.errors import ArenaError
 from arena.games.catalog import spec_of
 from arena.running.folder import BotLogs, locked, logging_to
-from arena.running.ledger import Ledger
-from arena.running.publishing import publish
+from arena.running.result_files import write_result_files
 from arena.running.session import Session
-from arena.schedule import formats
-from arena.schedule.scores import Score, score_of
-from arena.schedule.tables import Batch
+from arena.running.stored_games import StoredGames
 from arena.store.database import Store, StoredTable
-from arena.store.description import BotNote, Description, Match
-from arena.store.files import RESULTS
+from arena.store.description import BotNote, Description
+from arena.store.location import RESULTS
+from arena.tournament.formats import catalog as formats
+from arena.tournament.formats.matches import Match
+from arena.tournament.formats.scores import Score, score_of
 from arena.tournament.model import Tournament
+from arena.tournament.tables import Batch
 from arena.version import __version__
 
 if TYPE_CHECKING:
@@ -84,13 +85,13 @@ def run_tournament(
             store.begin_run(fresh=fresh)
             store.describe(description)
             rounds = _Rounds(
-                session, store, Ledger(store, tournament, seed, session.benched), watcher
+                session, store, StoredGames(store, tournament, seed, session.benched), watcher
             )
             description.matches = rounds.play(tournament, seed, set(description.unloadable))
         description.finished = True
         store.describe(description)
         store.commit()
-        results = publish(store, watcher.notice)
+        results = write_result_files(store, watcher.notice)
         log.info("finished: %d games played, %d reused", session.modes.total(), rounds.reused)
     shares = {name: used / session.seconds for name, used in session.bot_seconds.items() if used}
     return Run(results, description, folder, session.modes, rounds.reused, shares, session.seconds)
@@ -135,10 +136,12 @@ def _screen(tournament: Tournament, session: Session, description: Description) 
 
 
 class _Rounds:
-    def __init__(self, session: Session, store: Store, ledger: Ledger, watcher: Watcher) -> None:
+    def __init__(
+        self, session: Session, store: Store, stored: StoredGames, watcher: Watcher
+    ) -> None:
         self.session = session
         self.store = store
-        self.ledger = ledger
+        self.stored = stored
         self.watcher = watcher
         self.reused = 0
 
@@ -156,14 +159,14 @@ class _Rounds:
 
     def _play_round(self, meetings: list[Batch]) -> None:
         batches = (batch for meeting in meetings for batch in self.session.split(meeting))
-        missing = [rest for batch in batches if (rest := self.ledger.missing(batch))]
+        missing = [rest for batch in batches if (rest := self.stored.missing(batch))]
         self.store.commit()
         self.reused += sum(map(len, meetings)) - sum(map(len, missing))
         while missing:
             self.watcher.planned(sum(map(len, missing)))
             again = []
             for batch, packed in self.session.play(missing):
-                if whole := self.ledger.enter(batch, packed):
+                if whole := self.stored.enter(batch, packed):
                     again.append(whole)
                 self.watcher.played(len(batch))
             missing = again

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
+from arena.files import remove_tree
 from arena.games.catalog import spec_of
 from arena.games.conformance import require_playable
-from arena.isolation.roster import MAX_KEPT
+from arena.players.cache import MAX_KEPT
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
-from arena.schedule.tables import Batch
-from arena.store.files import remove_tree
-from arena.store.records import Packed
 from arena.tournament.model import Tournament
-from arena.workers.jobs import Crew, Job, Play, Report, Screen, Screening, Setup
-from arena.workers.local import LocalCrew, usable_cores
+from arena.tournament.records import Packed
+from arena.tournament.tables import Batch
+from arena.workers.jobs import Job, Play, Report, Screen, Screening, Setup, WorkerPool
+from arena.workers.local import LocalPool, usable_cores
 
 log = logging.getLogger("arena")
 log.addHandler(logging.NullHandler())
@@ -52,14 +52,14 @@ class Session:
         setup = Setup(spec_of(t.game), seed, t.limits, t.trusted, t.stop_early)
         self._folder = Path(tempfile.mkdtemp(prefix=".arena-", dir=within)).resolve()
         try:
-            self._crew: Crew
+            self._pool: WorkerPool
             if cluster:
-                from arena.workers.cluster import ClusterCrew
+                from arena.workers.cluster import ClusterPool
 
-                self._crew = ClusterCrew(cluster, setup, self._folder)
+                self._pool = ClusterPool(cluster, setup, self._folder)
             else:
                 size = t.workers or usable_cores()
-                self._crew = LocalCrew(size, setup, self._folder, [str(Path.cwd())])
+                self._pool = LocalPool(size, setup, self._folder, [str(Path.cwd())])
         except BaseException:
             remove_tree(self._folder)
             raise
@@ -69,7 +69,7 @@ class Session:
 
     def __exit__(self, kind: object, *details: object) -> None:
         try:
-            self._crew.close(gently=kind is None)
+            self._pool.close(gently=kind is None)
         finally:
             remove_tree(self._folder)
 
@@ -129,7 +129,7 @@ class Session:
                 snapshot(entry, self._folder)
 
     def _reports(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
-        for job, report in self._crew.run(jobs):
+        for job, report in self._pool.run(jobs):
             self.seconds += report.seconds
             for name, seconds in report.bot_seconds.items():
                 self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from arena.games.interface import View
-from arena.solvers.exploiting import Exploitation
+from arena.solvers.exploitability import Exploitation
 from arena.solvers.graph import view_text
 from arena.solvers.normal_form import NormalForm
 from arena.solvers.numbers import Mix, Number, brief, decimal, in_full

@@ -6,12 +6,12 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from arena.errors import ArenaError
+from arena.files import replacing
 from arena.solvers.matrix import solve_matrix
 from arena.solvers.normal_form import NormalForm, strategy_count
 from arena.solvers.numbers import brief
 from arena.solvers.sequences import Sequences
 from arena.solvers.solving import READABLE_STRATEGIES, Solution
-from arena.store.files import replacing
 from arena.text import clip, printable
 
 FORMATS = ("png", "svg", "pdf")

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from arena.solvers.answer import Answer
-from arena.solvers.exploring import TooLargeError
+from arena.solvers.graph_builder import TooLargeError
 from arena.solvers.matrix import maximin
 from arena.solvers.numbers import Number, is_exact, stated
-from arena.solvers.sequences import Sequences, Tree
+from arena.solvers.sequences import Sequences, UnfoldedTree
 
 METHOD = "sequence_form"
 MAX_SEQUENCES = 50_000
@@ -46,7 +46,7 @@ def _checked(sequences: Sequences, plans: list[list[Fraction]] | list[list[Numbe
     return Answer(float(low + high) / 2, policy, tolerance, unreached=unreached)
 
 
-def _rules(tree: Tree) -> csr_array:
+def _rules(tree: UnfoldedTree) -> csr_array:
     """The empty sequence weighs 1, and at each view a sequence's weight is shared out."""
     cells = [(0, 0, 1)]
     for rule, ((sequence, _), longer) in enumerate(tree.branches.items(), 1):

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
-from arena.solvers.exploring import TooLargeError
 from arena.solvers.graph import END, SEAT, Graph, Policy, view_text
+from arena.solvers.graph_builder import TooLargeError
 from arena.solvers.numbers import Number, normalised, pure
 
 MAX_PATHS = 2_000_000
 
 
 @dataclass
-class Tree:
+class UnfoldedTree:
     """One seat's sequences. Number 0 is the empty one; moves with no choice are left out."""
 
     size: int = 1
@@ -43,7 +43,7 @@ class Sequences:
                 reason = f"it has over {MAX_PATHS:,} lines of play, the limit for {method}"
                 raise TooLargeError(graph.game, reason)
         self.graph = graph
-        self.trees = Tree(), Tree()
+        self.trees = UnfoldedTree(), UnfoldedTree()
         self.payoffs: dict[tuple[int, int], Number] = {}
         """For each pair of sequences that ends the game, the payoff times chance's share."""
         self._walk()

@@ -12,8 +12,8 @@ from arena.games.interface import Action, Game, View
 from arena.solvers import matrix
 from arena.solvers.answer import Answer
 from arena.solvers.backward import expectiminimax
-from arena.solvers.exploring import explore
 from arena.solvers.graph import BLIND, END, TOGETHER, Graph, HiddenError, view_text
+from arena.solvers.graph_builder import explore
 from arena.solvers.normal_form import NormalForm, strategy_count
 from arena.solvers.numbers import Number
 from arena.solvers.sequences import Sequences

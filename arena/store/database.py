@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import ArenaError
-from arena.schedule.tables import Table, table_hash
 from arena.store.description import Description
-from arena.store.records import Packed, Records, unpack_moves
+from arena.tournament.records import Packed, Records, unpack_moves
+from arena.tournament.tables import Table, table_hash
 
 FORMAT_VERSION = 1
 FILE_NAME = "results.sqlite"

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from arena.games.catalog import GameSpec
+from arena.tournament.formats.matches import Match
 
 
 @dataclass(frozen=True)
@@ -13,18 +14,6 @@ class BotNote:
     shown: str
     digest: str
     params: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Match:
-    """One pairing of a Swiss or knockout round. A bye has one bot, and no table."""
-
-    round: int
-    bots: list[str]
-    points: list[float]
-    winner: str | None
-    note: str = ""
-    """How a tie was broken, if there was one."""
 
 
 @dataclass

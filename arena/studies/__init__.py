@@ -1,1 +1,1 @@
-"""Questions answered by play, outside any tournament: tuning a bot, and comparing two."""
+"""Questions about bots, outside any tournament: compare, tune and exploit."""

@@ -14,13 +14,13 @@ from arena.ratings.evidence import Floats
 from arena.rng import seeded
 from arena.running.runner import Watcher
 from arena.running.session import Session
-from arena.schedule.tables import Batch
-from arena.store.records import Records
-from arena.studies.bench import Bench
-from arena.studies.field import Field, Opening, candidate
+from arena.studies.field import Field, OpenTable, candidate
+from arena.studies.field_games import FieldGames
 from arena.studies.merit import bounds
 from arena.studies.sequential import Estimate, SequentialTest, Verdict
 from arena.tournament.model import Tournament
+from arena.tournament.records import Records
+from arena.tournament.tables import Batch
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -66,72 +66,74 @@ def compare(
     seed = secrets.randbits(63) if given is None else given
     test, interrupted = SequentialTest(high - low or 1, margin), False
     with Session(field.settings, seed, notify=watcher.notice) as session:
-        bench = Bench(session, field, watcher)
+        field_games = FieldGames(session, field, watcher)
         playing = bots if field is setting else bots[:1]
-        bench.admit(playing)
-        deals, told = _Deals(bench, playing, seed, max_games), time.monotonic()
+        field_games.admit(playing)
+        deals, told = _Observations(field_games, playing, seed, max_games), time.monotonic()
 
         def observe(wanted: int) -> Floats:
             nonlocal told
             if time.monotonic() - told >= _SECONDS_BETWEEN_LINES:
                 told, so_far = time.monotonic(), test.estimate().text("+")
-                watcher.notice(f"{bench.games:,} games so far: {so_far}")
+                watcher.notice(f"{field_games.games:,} games so far: {so_far}")
             return deals.differences(wanted)
 
         try:
             test.run(observe)
         except KeyboardInterrupt:
             interrupted = True
-    faults = bench.faults[bots[0].name], bench.faults[bots[1].name]
+    faults = field_games.faults[bots[0].name], field_games.faults[bots[1].name]
     verdict, estimate = test.verdict(), test.estimate()
     return Comparison(
-        verdict, estimate, margin, field.objective, bench.games, faults, seed, interrupted
+        verdict, estimate, margin, field.objective, field_games.games, faults, seed, interrupted
     )
 
 
-class _Deals:
+class _Observations:
     """One observation is one deal, in all its rotations, at a table drawn at random.
 
     Taking the tables in turn would be tidier, but the test needs every observation to have the
     same mean.
     """
 
-    def __init__(self, bench: Bench, playing: tuple[Entry, ...], seed: int, games: int) -> None:
+    def __init__(
+        self, field_games: FieldGames, playing: tuple[Entry, ...], seed: int, games: int
+    ) -> None:
         """`playing` is both candidates; or the first, if the second is all of the field."""
-        self.bench = bench
+        self.field_games = field_games
         self.playing = playing
         self.games_left = games
         self.rng = seeded(f"compare {seed}")
         self.dealt: Counter[int] = Counter()
 
     def differences(self, wanted: int) -> Floats:
-        openings = self.bench.field.openings
+        tables = self.field_games.field.tables
         drawn: list[int] = []
         while len(drawn) < wanted and self.games_left > 0:
-            index = self.rng.randrange(len(openings))
-            self.games_left -= openings[index].seats * len(self.playing)
+            index = self.rng.randrange(len(tables))
+            self.games_left -= tables[index].seats * len(self.playing)
             if self.games_left >= 0:
                 drawn.append(index)
         counts = Counter(drawn)
         meetings = [
-            self._meeting(openings[index], bot, self.dealt[index], deals)
+            self._meeting(tables[index], bot, self.dealt[index], deals)
             for index, deals in counts.items()
             for bot in self.playing
         ]
         self.dealt += counts
-        played = iter(self.bench.play(meetings, self._measure))
+        played = iter(self.field_games.play(meetings, self._measure))
         by_table = {}
         for index, deals in counts.items():
             games = next(played) - (next(played) if len(self.playing) == 2 else 0)
             by_table[index] = iter(games.reshape(deals, -1).mean(axis=1))
         return np.array([next(by_table[index]) for index in drawn])
 
-    def _meeting(self, opening: Opening, bot: Entry, start: int, deals: int) -> Batch:
-        return Batch(opening.filled_by(bot), start * opening.seats, (start + deals) * opening.seats)
+    def _meeting(self, table: OpenTable, bot: Entry, start: int, deals: int) -> Batch:
+        return Batch(table.filled_by(bot), start * table.seats, (start + deals) * table.seats)
 
     def _measure(self, records: Records, batch: Batch) -> Floats:
         if len(self.playing) == 2:
-            return self.bench.candidate_merit(records, batch)
-        both = self.playing[0], *self.bench.field.rivals
-        first, second = (self.bench.merit(records, batch, bot.name) for bot in both)
+            return self.field_games.candidate_merit(records, batch)
+        both = self.playing[0], *self.field_games.field.rivals
+        first, second = (self.field_games.merit(records, batch, bot.name) for bot in both)
         return first - second

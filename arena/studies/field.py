@@ -10,8 +10,8 @@ from itertools import combinations, combinations_with_replacement, product
 from arena.errors import ArenaError
 from arena.plugins.finding import folded
 from arena.plugins.source import Entry
-from arena.schedule.tables import Table
 from arena.tournament.model import Tournament
+from arena.tournament.tables import Table
 
 MAX_TABLES = 10_000
 PLACEHOLDER = "(candidate)"
@@ -19,7 +19,7 @@ PLACEHOLDER = "(candidate)"
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpenTable:
     """A table with seats left for the candidate."""
 
     rivals: tuple[Entry, ...]
@@ -38,7 +38,7 @@ class Opening:
 class Field:
     settings: Tournament
     """For its game, limits, mode, workers, seed and `rank_by`."""
-    openings: tuple[Opening, ...]
+    tables: tuple[OpenTable, ...]
 
     @classmethod
     def against(cls, settings: Tournament, rivals: Sequence[Entry]) -> Field:
@@ -54,7 +54,7 @@ class Field:
                 "tables. Name fewer opponents."
             )
         choose = combinations if enough else combinations_with_replacement
-        return cls(settings, tuple(map(Opening, choose(rivals, others))))
+        return cls(settings, tuple(map(OpenTable, choose(rivals, others))))
 
     @classmethod
     def of(cls, tournament: Tournament, names: Sequence[str]) -> Field:
@@ -69,19 +69,19 @@ class Field:
         lineup = {folded(e.name): (e, n) for e, n in zip(tournament.bots, tournament.lineup)}
         own = next((name for name in wanted if name in lineup), None)
         own_copies = lineup.pop(own)[1] if own else (1,)
-        openings = []
+        tables = []
         for copies, *counts in product(own_copies, *(counts for _, counts in lineup.values())):
             seated = [e for (e, _), count in zip(lineup.values(), counts) for _ in range(count)]
             if copies and seated:
-                openings.append(Opening(tuple(seated), copies))
-                tournament.game._require_seats(openings[-1].seats)
-        if not openings:
+                tables.append(OpenTable(tuple(seated), copies))
+                tournament.game._require_seats(tables[-1].seats)
+        if not tables:
             raise ArenaError(f"{tournament.file}: its lineup has no opponent for {names[0]}.")
-        return cls(tournament, tuple(openings))
+        return cls(tournament, tuple(tables))
 
     @property
     def rivals(self) -> list[Entry]:
-        return list({e.name: e for opening in self.openings for e in opening.rivals}.values())
+        return list({e.name: e for table in self.tables for e in table.rivals}.values())
 
     @property
     def objective(self) -> str:

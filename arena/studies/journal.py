@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.store.files import replacing
+from arena.files import replacing
 from arena.studies.search import Point
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from arena.games.interface import Game
 from arena.ratings.evidence import Floats
-from arena.store.records import Records
+from arena.tournament.records import Records
 
 MEASURES = {"rating": "share of rivals beaten", "score": "mean score", "wins": "win rate"}
 

@@ -65,7 +65,7 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300
 
 
-class Search:
+class ParamSearch:
     def __init__(self, params: Sequence[Param], population: int, step: float, seed: int) -> None:
         with warnings.catch_warnings(action="ignore"):
             import cma

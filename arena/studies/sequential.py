@@ -56,7 +56,10 @@ class SequentialTest:
             self._seen = np.append(self._seen, (more / self._bound).clip(-1, 1))
 
     def verdict(self) -> Verdict:
-        above, below = _Gambler(self._seen, self._margin), _Gambler(-self._seen, self._margin)
+        above, below = (
+            _OneSidedTest(self._seen, self._margin),
+            _OneSidedTest(-self._seen, self._margin),
+        )
         if above.rules_out(0):
             return "first"
         if below.rules_out(0):
@@ -66,11 +69,13 @@ class SequentialTest:
 
     def estimate(self) -> Estimate:
         mean = float(self._seen.mean()) if len(self._seen) else 0.0
-        low, high = (sign * _Gambler(sign * self._seen, self._margin).lowest() for sign in (1, -1))
+        low, high = (
+            sign * _OneSidedTest(sign * self._seen, self._margin).lowest() for sign in (1, -1)
+        )
         return Estimate(mean * self._bound, low * self._bound, high * self._bound)
 
 
-class _Gambler:
+class _OneSidedTest:
     """Bets that the observations are higher than a supposed mean."""
 
     def __init__(self, seen: Floats, margin: float) -> None:

@@ -12,20 +12,20 @@ import numpy as np
 import yaml
 
 from arena.errors import ArenaError
+from arena.files import replacing
 from arena.games.catalog import spec_of
 from arena.plugins.source import Entry
 from arena.ratings.evidence import Floats
 from arena.results.totals import Z95
 from arena.running.runner import Watcher
 from arena.running.session import Session
-from arena.schedule.tables import Batch
-from arena.store.files import replacing
-from arena.studies.bench import Bench
 from arena.studies.field import Field, candidate
+from arena.studies.field_games import FieldGames
 from arena.studies.journal import Journal
 from arena.studies.merit import MEASURES, bounds
-from arena.studies.search import Search, declared_params, default_population
+from arena.studies.search import ParamSearch, declared_params, default_population
 from arena.studies.sequential import Estimate
+from arena.tournament.tables import Batch
 
 _HELD_OUT = 10**12
 """The first deal of the final test. Training counts up from 0."""
@@ -60,31 +60,31 @@ def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
         raise ArenaError(f"--step must be above 0 and at most 0.5, not {plan.step:g}.")
     seed = field.settings.seed or 0
     with Session(field.settings, seed, notify=watcher.notice) as session:
-        bench = Bench(session, field, watcher)
-        (screening,) = bench.admit([candidate(bot, 0)])
+        field_games = FieldGames(session, field, watcher)
+        (screening,) = field_games.admit([candidate(bot, 0)])
         if screening.benched:
             raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.benched}")
         params = declared_params(bot, screening.declared)
         plan = replace(plan, population=plan.population or default_population(len(params)))
         assert plan.population
-        search = Search(params, plan.population, plan.step, seed)
+        search = ParamSearch(params, plan.population, plan.step, seed)
         # Loading with every param set finds a name in `tunable` that the constructor lacks.
-        bench.admit([_with(bot, search.centre(), 1)])
-        field = bench.field
+        field_games.admit([_with(bot, search.centre(), 1)])
+        field = field_games.field
         settings = _settings(bot, field, plan, seed)
         journal = Journal(plan.out.with_suffix(".progress.json"), settings, fresh=plan.fresh)
         test = _test_ranges(field, plan.test_games or max(5 * field.settings.games, 1000))
         to_go = max(plan.generations - len(journal.generations), 0)
-        training = to_go * plan.population * len(field.openings) * field.settings.games
+        training = to_go * plan.population * len(field.tables) * field.settings.games
         watcher.planned(training + 2 * sum(map(len, test)))
-        _train(bot, bench, search, journal, plan.generations)
+        _train(bot, field_games, search, journal, plan.generations)
         tuned = _with(bot, search.centre(), 1)
         with replacing(plan.out) as draft:
             text = yaml.safe_dump(dict(tuned.params), sort_keys=False, allow_unicode=True)
             draft.write_text(text, encoding="utf-8")
-        before, after = _play(bench, [candidate(bot, 0), tuned], test)
+        before, after = _play(field_games, [candidate(bot, 0), tuned], test)
     low, high = bounds(field.settings.game, field.objective)
-    seats = [opening.seats for opening in field.openings]
+    seats = [table.seats for table in field.tables]
     return Tuned(
         dict(tuned.params),
         held_out(before, seats, low, high),
@@ -100,47 +100,53 @@ def _with(bot: Entry, values: Mapping[str, float], number: int) -> Entry:
 
 def _settings(bot: Entry, field: Field, plan: Plan, seed: int) -> list[object]:
     t = field.settings
-    tables = [opening.filled_by(candidate(bot, 0)).label for opening in field.openings]
+    tables = [table.filled_by(candidate(bot, 0)).label for table in field.tables]
     bots = [entry.fingerprint for entry in (bot, *field.rivals)]
     rules = spec_of(t.game), t.game.version, t.limits, t.stop_early, field.objective
     return [bots, tables, rules, t.games, seed, plan.population, plan.step]
 
 
-def _train(bot: Entry, bench: Bench, search: Search, journal: Journal, generations: int) -> None:
-    field, games = bench.field, bench.field.settings.games
+def _train(
+    bot: Entry, field_games: FieldGames, search: ParamSearch, journal: Journal, generations: int
+) -> None:
+    field, games = field_games.field, field_games.field.settings.games
     if done := min(len(journal.generations), generations):
-        bench.watcher.notice(f"Resuming after generation {done}, from {journal.path}.")
+        field_games.watcher.notice(f"Resuming after generation {done}, from {journal.path}.")
     for number in range(generations):
         points = search.ask()
         if number >= done:
             # New deals for each generation, so that none is learnt by heart.
-            starts = [number * math.ceil(games / o.seats) * o.seats for o in field.openings]
+            starts = [number * math.ceil(games / o.seats) * o.seats for o in field.tables]
             candidates = [_with(bot, search.values(p), n) for n, p in enumerate(points, 1)]
-            played = _play(bench, candidates, [range(start, start + games) for start in starts])
+            played = _play(
+                field_games, candidates, [range(start, start + games) for start in starts]
+            )
             merits = [float(np.mean(tables)) for tables in played]
             journal.add(points, merits)
-            bench.watcher.notice(
+            field_games.watcher.notice(
                 f"generation {number + 1} of {generations}: {MEASURES[field.objective]} "
                 f"{np.mean(merits):.4f} on average, {max(merits):.4f} at best"
             )
         search.tell(*journal.generations[number])
 
 
-def _play(bench: Bench, bots: Sequence[Entry], games: Sequence[range]) -> list[list[Floats]]:
+def _play(
+    field_games: FieldGames, bots: Sequence[Entry], games: Sequence[range]
+) -> list[list[Floats]]:
     """By bot and table, the merit in each game. `games` has a range for each table."""
     meetings = [
-        Batch(opening.filled_by(bot), numbers.start, numbers.stop)
+        Batch(table.filled_by(bot), numbers.start, numbers.stop)
         for bot in bots
-        for opening, numbers in zip(bench.field.openings, games)
+        for table, numbers in zip(field_games.field.tables, games)
     ]
-    played = bench.play(meetings, bench.candidate_merit)
+    played = field_games.play(meetings, field_games.candidate_merit)
     return [played[start : start + len(games)] for start in range(0, len(played), len(games))]
 
 
 def _test_ranges(field: Field, games: int) -> list[range]:
     """Whole deals, and enough of them to show how much they vary."""
-    fewest = max(math.ceil(_FEWEST_TEST_DEALS / len(field.openings)), 2)
-    sizes = [(o.seats, max(math.ceil(games / o.seats), fewest)) for o in field.openings]
+    fewest = max(math.ceil(_FEWEST_TEST_DEALS / len(field.tables)), 2)
+    sizes = [(o.seats, max(math.ceil(games / o.seats), fewest)) for o in field.tables]
     return [range(_HELD_OUT * seats, (_HELD_OUT + deals) * seats) for seats, deals in sizes]
 
 

@@ -1,1 +1,1 @@
-"""Tournament files, and what they ask for."""
+"""A tournament: its file, its format, its tables and deals, and the records of a batch."""

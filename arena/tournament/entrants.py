@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.documents import Node, parse, read_text
-from arena.plugins.finding import Shelf, folded, require_legal, without_suffix
+from arena.plugins.finding import BotFinder, folded, require_legal, without_suffix
 from arena.plugins.source import Entry
 from arena.values import to_whole
 
@@ -25,19 +25,19 @@ def listed(node: Node, what: str) -> list[Node]:
 class Entrants:
     """The tournament's bots, in the order that the file first names them."""
 
-    def __init__(self, shelf: Shelf, base: Path) -> None:
-        self.shelf = shelf
+    def __init__(self, finder: BotFinder, base: Path) -> None:
+        self.finder = finder
         self.base = base
         self.entries: dict[str, Entry] = {}
         self.notices: list[str] = []
         self._named: set[str] = set()
 
     def add_all(self, node: Node) -> None:
-        self.notices = self.shelf.strays()
+        self.notices = self.finder.strays()
         with node.blamed():
-            for name in self.shelf.all():
+            for name in self.finder.all():
                 if folded(name) not in self.entries:
-                    self.entries[folded(name)] = self.shelf.find(name)
+                    self.entries[folded(name)] = self.finder.find(name)
 
     def add_list(self, node: Node) -> None:
         items = listed(node, "bots")
@@ -52,21 +52,21 @@ class Entrants:
             if key in self._named:
                 item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
             # Naming a bot that `all` also holds gives it params; an alias may not hide it.
-            if key in map(folded, self.shelf.all()) and entry.source.path not in self._own(entry):
+            if key in map(folded, self.finder.all()) and entry.source.path not in self._own(entry):
                 item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
             self._named.add(key)
             self.entries[key] = entry
 
     def _own(self, entry: Entry) -> list[str]:
-        return [str(path.resolve()) for path in self.shelf.paths(entry.name)]
+        return [str(path.resolve()) for path in self.finder.paths(entry.name)]
 
     def named(self, node: Node) -> Entry:
-        """A bot already entered, perhaps under an alias; or else a new one from the shelf."""
+        """A bot already entered, perhaps under an alias; or else a new one from the finder."""
         name = without_suffix(node.text("a bot"))
         if entry := self.entries.get(folded(name)):
             return entry
         with node.blamed():
-            entry = self.shelf.find(name)
+            entry = self.finder.find(name)
         return self.entries.setdefault(folded(entry.name), entry)
 
     def _entry(self, item: Node) -> Entry:
@@ -75,7 +75,7 @@ class Entrants:
             item.fail("a bot needs a name, as in {name: mcts, params: {playouts: 50}}.")
         name = keys["name"].text("a bot's name")
         with keys["name"].blamed():
-            entry = self.shelf.find(name)
+            entry = self.finder.find(name)
         if "as" in keys:
             alias = keys["as"].text("as")
             with keys["as"].blamed():

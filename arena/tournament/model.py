@@ -3,19 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from arena.games.interface import Game
+from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 
 FORMATS = ("round_robin", "balanced", "lineup", "gauntlet", "swiss", "knockout")
 RATINGS = ("trueskill", "trueskill_online", "elo")
 RANK_BY = ("rating", "score", "wins")
-
-
-@dataclass(frozen=True)
-class Limits:
-    move_ms: int = 1000
-    game_ms: int = 10_000
-    load_ms: int = 60_000
-    memory_mb: int = 1024
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from arena.documents import Node, from_data, keyword, parse, read_text
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
 from arena.games.interface import Game
-from arena.plugins.finding import Shelf, normal
-from arena.schedule.formats import count_tables
+from arena.plugins.finding import BotFinder, normal
+from arena.plugins.limits import Limits
 from arena.text import counted
 from arena.tournament.entrants import MAX_BYTES, MAX_NODES, Entrants, copies, listed
-from arena.tournament.model import FORMATS, RANK_BY, RATINGS, Limits, Tournament
+from arena.tournament.formats.catalog import count_tables
+from arena.tournament.model import FORMATS, RANK_BY, RATINGS, Tournament
 
 MAX_TABLES = 100_000
 MAX_GAMES = 200_000_000
@@ -116,7 +117,7 @@ class _Reader:
             return t
 
     def _seated(self, t: Tournament) -> Tournament:
-        keys, entrants = self.keys, Entrants(Shelf(t.game.name), self.base)
+        keys, entrants = self.keys, Entrants(BotFinder(t.game.name), self.base)
         if "bots" in keys:
             entrants.add_list(keys["bots"])
         elif t.format != "lineup":

@@ -15,7 +15,7 @@ from arena.errors import ArenaError
 from arena.plugins.snapshots import moved
 from arena.version import __version__
 from arena.workers.jobs import Job, Report, Setup, entries_of, lost_twice
-from arena.workers.remote import Answer, Files, Parcel, pack_files
+from arena.workers.remote import Files, RemoteReply, RemoteRequest, pack_files
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60
@@ -28,7 +28,7 @@ log = logging.getLogger("arena")
 def _by_value() -> Callable[[str, bytes], bytes | str]:
     """A local function travels as code, so it also runs where Arena is absent or different."""
 
-    def visit(version: str, parcel: bytes) -> bytes | str:
+    def visit(version: str, request: bytes) -> bytes | str:
         try:
             import arena
         except ImportError:
@@ -37,20 +37,20 @@ def _by_value() -> Callable[[str, bytes], bytes | str]:
             return f"Arena {found}"
         from arena.workers.remote import receive
 
-        return receive(parcel)
+        return receive(request)
 
     return visit
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Attempt:
     job: Job
     with_all_files: bool = False
     retrying: bool = False
 
 
-class ClusterCrew:
-    """Implements `Crew`. Dask itself gives a lost machine's batches to another."""
+class ClusterPool:
+    """Implements `WorkerPool`. Dask itself gives a lost machine's batches to another."""
 
     def __init__(self, address: str, setup: Setup, folder: Path) -> None:
         try:
@@ -66,9 +66,9 @@ class ClusterCrew:
         self._visit = _by_value()
         self._files: dict[str, Files] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._pending: dict[Any, _Errand] = {}
+        self._pending: dict[Any, _Attempt] = {}
         self._threads, self._counted = 0, 0.0
-        self._staffed = time.monotonic()
+        self._last_had_workers = time.monotonic()
         self._killed = distributed.KilledWorker
         connect: Any = distributed.Client
         try:
@@ -79,24 +79,24 @@ class ClusterCrew:
                 "`dask scheduler`, and give its address, such as tcp://10.0.0.1:8786."
             ) from None
         try:
-            for worker, found in self._to_all(Parcel(self._run)).items():
+            for worker, found in self._to_all(RemoteRequest(self._run)).items():
                 self._opened(found, f"the worker {worker}")
         except BaseException:
             self._client.close()
             raise
 
-    def _to_all(self, parcel: Parcel) -> dict[str, Any]:
-        found = self._client.run(self._visit, __version__, pickle.dumps(parcel), on_error="ignore")
+    def _to_all(self, request: RemoteRequest) -> dict[str, Any]:
+        found = self._client.run(self._visit, __version__, pickle.dumps(request), on_error="ignore")
         return dict(found)
 
-    def _opened(self, result: bytes | str, who: str) -> Answer:
+    def _opened(self, result: bytes | str, who: str) -> RemoteReply:
         if isinstance(result, str):
             raise ArenaError(
                 f"{who} has {result}, and this is Arena {__version__}. Install the same version "
                 "on every machine."
             )
-        answer: Answer = pickle.loads(result)
-        return answer
+        reply: RemoteReply = pickle.loads(result)
+        return reply
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
         waiting = iter(jobs)
@@ -106,15 +106,15 @@ class ClusterCrew:
             while len(self._pending) < 2 * self._count_threads() + 1 and (
                 job := next(waiting, None)
             ):
-                self._submit(_Errand(job))
+                self._submit(_Attempt(job))
             if not self._pending:
                 return
             with suppress(queue.Empty):
                 future = self._done.get(timeout=0.5)
-                if (errand := self._pending.pop(future, None)) and (
-                    report := self._collect(future, errand)
+                if (attempt := self._pending.pop(future, None)) and (
+                    report := self._collect(future, attempt)
                 ):
-                    yield errand.job, report
+                    yield attempt.job, report
 
     def _count_threads(self) -> int:
         now = time.monotonic()
@@ -126,8 +126,8 @@ class ClusterCrew:
             except (OSError, RuntimeError, AttributeError) as error:
                 raise self._cut_off(error) from None
             if self._threads:
-                self._staffed = now
-            elif now - self._staffed > NO_WORKER_SECONDS:
+                self._last_had_workers = now
+            elif now - self._last_had_workers > NO_WORKER_SECONDS:
                 raise ArenaError(
                     f"the scheduler has had no workers for {NO_WORKER_SECONDS} seconds. Start some "
                     f"with `dask worker {self.address}`, and give the same command again."
@@ -140,48 +140,48 @@ class ClusterCrew:
             "same command resumes."
         )
 
-    def _submit(self, errand: _Errand) -> None:
+    def _submit(self, attempt: _Attempt) -> None:
         files = {}
-        for entry in entries_of(errand.job):
+        for entry in entries_of(attempt.job):
             path = Path(moved(entry, self.folder).source.path)
             name = str(path.relative_to(self.folder))
             if name not in self._files:
                 self._files[name] = pack_files(path)
-            if errand.with_all_files or len(self._files[name]) <= _ALWAYS_SENT_BYTES:
+            if attempt.with_all_files or len(self._files[name]) <= _ALWAYS_SENT_BYTES:
                 files[name] = self._files[name]
-        parcel = pickle.dumps(Parcel(self._run, self.setup, errand.job, files))
-        future = self._client.submit(self._visit, __version__, parcel, pure=False)
-        self._pending[future] = errand
+        request = pickle.dumps(RemoteRequest(self._run, self.setup, attempt.job, files))
+        future = self._client.submit(self._visit, __version__, request, pure=False)
+        self._pending[future] = attempt
         future.add_done_callback(self._done.put)
 
-    def _collect(self, future: Any, errand: _Errand) -> Report | None:
+    def _collect(self, future: Any, attempt: _Attempt) -> Report | None:
         from concurrent.futures import CancelledError
 
         try:
-            answer = self._opened(future.result(), "a worker")
+            reply = self._opened(future.result(), "a worker")
         except self._killed:
-            raise lost_twice(errand.job) from None
+            raise lost_twice(attempt.job) from None
         except (CancelledError, OSError) as error:
             raise self._cut_off(error) from None
         finally:
             future.release()
-        for record in answer.records:
+        for record in reply.records:
             log.handle(record)
-        if isinstance(answer.result, Exception):
-            raise answer.result
-        if answer.lacks_files:
-            self._submit(replace(errand, with_all_files=True))
-        elif answer.result is None:
-            if errand.retrying:
-                raise lost_twice(errand.job)
-            self._submit(replace(errand, retrying=True))
-        return answer.result
+        if isinstance(reply.result, Exception):
+            raise reply.result
+        if reply.lacks_files:
+            self._submit(replace(attempt, with_all_files=True))
+        elif reply.result is None:
+            if attempt.retrying:
+                raise lost_twice(attempt.job)
+            self._submit(replace(attempt, retrying=True))
+        return reply.result
 
     def close(self, *, gently: bool) -> None:
         self._pending.clear()
         # If the scheduler is gone, each machine's helper ends by itself once it has been idle.
         with suppress(Exception):
             if self._client.status == "running":
-                self._to_all(Parcel(self._run))
+                self._to_all(RemoteRequest(self._run))
         with suppress(Exception):
             self._client.close(timeout=1)

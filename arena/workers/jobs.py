@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from arena.errors import ArenaError
 from arena.games.catalog import GameSpec
+from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
-from arena.schedule.tables import Batch
-from arena.tournament.model import Limits
+from arena.tournament.tables import Batch
 
 if TYPE_CHECKING:
-    from arena.store.records import Packed
+    from arena.tournament.records import Packed
 
 # A fixed hash seed keeps the order of a trusted bot's sets the same in every worker.
 WORKER_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -90,7 +90,7 @@ class Report:
     """Things that the user should be told once."""
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """Workers, wherever they are."""
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:

@@ -52,7 +52,7 @@ def _clean_start() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-class _Hand:
+class _WorkerProcess:
     """One worker process, and the job that it is on."""
 
     def __init__(self, name: str, setup: Setup, folder: Path, private: Sequence[str]) -> None:
@@ -81,45 +81,45 @@ class _Hand:
         self.receiver.close()
 
 
-class LocalCrew:
-    """Implements `Crew`. Workers start when there is work for them."""
+class LocalPool:
+    """Implements `WorkerPool`. Workers start when there is work for them."""
 
     def __init__(self, size: int, setup: Setup, folder: Path, private: Sequence[str]) -> None:
         self.size = size
         self._arguments = setup, folder, private
-        self._hands: list[_Hand] = []
+        self._workers: list[_WorkerProcess] = []
         self._started = 0
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
         waiting = iter(jobs)
         again: deque[Job] = deque()
         # A caller may leave off early. What its workers were still doing is of no use to this one.
-        for hand in [hand for hand in self._hands if hand.job]:
-            self._retire(hand)
-        self._hand_out(waiting, again)
-        while busy := {hand.jobs: hand for hand in self._hands if hand.job}:
+        for worker in [worker for worker in self._workers if worker.job]:
+            self._retire(worker)
+        self._give_jobs(waiting, again)
+        while busy := {worker.jobs: worker for worker in self._workers if worker.job}:
             ready = wait(list(busy))[0]
-            hand = next(hand for end, hand in busy.items() if end is ready)
-            job, hand.job = hand.job, None
+            worker = next(worker for end, worker in busy.items() if end is ready)
+            job, worker.job = worker.job, None
             assert job
             try:
-                report = hand.jobs.recv()
+                report = worker.jobs.recv()
             except (EOFError, OSError):
                 report = None
-                log.warning("%s died on %s", hand.process.name, job)
-                self._retire(hand)
-                if hand.retrying:
+                log.warning("%s died on %s", worker.process.name, job)
+                self._retire(worker)
+                if worker.retrying:
                     raise lost_twice(job) from None
                 again.append(job)
             if isinstance(report, Exception):
                 raise report
             # Before the caller stores the report, so that the worker does not wait for that.
-            self._hand_out(waiting, again)
+            self._give_jobs(waiting, again)
             if report:
                 yield job, report
 
-    def _hand_out(self, waiting: Iterator[Job], again: deque[Job]) -> None:
-        while (idle := [h for h in self._hands if not h.job]) or len(self._hands) < self.size:
+    def _give_jobs(self, waiting: Iterator[Job], again: deque[Job]) -> None:
+        while (idle := [w for w in self._workers if not w.job]) or len(self._workers) < self.size:
             retrying = bool(again)
             job = again.popleft() if again else next(waiting, None)
             if job is None:
@@ -127,18 +127,20 @@ class LocalCrew:
             if not idle:
                 self._started += 1
                 with _clean_start():
-                    self._hands.append(_Hand(f"worker-{self._started}", *self._arguments))
-            (idle or self._hands)[-1].give(job, retrying)
+                    self._workers.append(
+                        _WorkerProcess(f"worker-{self._started}", *self._arguments)
+                    )
+            (idle or self._workers)[-1].give(job, retrying)
 
-    def _retire(self, hand: _Hand) -> None:
-        self._hands.remove(hand)
-        hand.end(0)
+    def _retire(self, worker: _WorkerProcess) -> None:
+        self._workers.remove(worker)
+        worker.end(0)
 
     def close(self, *, gently: bool) -> None:
         """An idle worker is asked to leave, so that it waits for its bots' processes."""
-        asked = [hand for hand in self._hands if gently and not hand.job]
-        for hand in asked:
-            hand.give(None)
-        while self._hands:
-            hand = self._hands.pop()
-            hand.end(10 if hand in asked else 0)
+        asked = [worker for worker in self._workers if gently and not worker.job]
+        for worker in asked:
+            worker.give(None)
+        while self._workers:
+            worker = self._workers.pop()
+            worker.end(10 if worker in asked else 0)

@@ -19,8 +19,8 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
+from arena.files import remove_tree
 from arena.plugins.snapshots import moved
-from arena.store.files import remove_tree
 from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, entries_of
 
 Files = bytes
@@ -38,7 +38,7 @@ def pack_files(path: Path) -> Files:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class RemoteRequest:
     """With no job, it ends whatever this machine keeps for the run."""
 
     run: str
@@ -48,14 +48,14 @@ class Parcel:
 
 
 @dataclass
-class Answer:
+class RemoteReply:
     result: Report | Exception | None = None
     """None if the job was not done: for lack of files, or because its worker died."""
     lacks_files: bool = False
     records: list[logging.LogRecord] = field(default_factory=list)
 
 
-class _Outpost:
+class _RemoteWorker:
     def __init__(self, setup: Setup) -> None:
         from distributed import get_worker
 
@@ -75,7 +75,7 @@ class _Outpost:
         their_logs.close()
         self.jobs.send((setup, self.folder, [str(Path.cwd())], _IDLE_SECONDS))
 
-    def do(self, job: Job, files: dict[str, Files]) -> Answer:
+    def do(self, job: Job, files: dict[str, Files]) -> RemoteReply:
         for name in files.keys() - self.unpacked:
             with tarfile.open(fileobj=io.BytesIO(files[name])) as archive:
                 # The parent made the archive, and a link must stay the link that it was.
@@ -83,22 +83,22 @@ class _Outpost:
                 archive.extractall((self.folder / name).parent)
             self.unpacked.add(name)
         wanted = {moved(entry, Path()).source.path for entry in entries_of(job)}
-        answer = Answer(lacks_files=not wanted <= self.unpacked)
+        reply = RemoteReply(lacks_files=not wanted <= self.unpacked)
         with suppress(EOFError, OSError):
-            if not answer.lacks_files:
+            if not reply.lacks_files:
                 self.jobs.send(job)
-                while self.logs in wait([self.logs, self.jobs]) and self._hear(answer):
+                while self.logs in wait([self.logs, self.jobs]) and self._hear(reply):
                     pass
-                answer.result = self.jobs.recv()
-        return answer
+                reply.result = self.jobs.recv()
+        return reply
 
-    def _hear(self, answer: Answer) -> bool:
+    def _hear(self, reply: RemoteReply) -> bool:
         try:
             record = self.logs.recv()
         except EOFError:
             return False
         record.processName = f"{socket.gethostname()}:{self.process.pid}"
-        answer.records.append(record)
+        reply.records.append(record)
         return True
 
     def end(self) -> None:
@@ -107,20 +107,20 @@ class _Outpost:
         remove_tree(self.folder)
 
 
-_outposts: dict[tuple[str, int], _Outpost] = {}
+_workers: dict[tuple[str, int], _RemoteWorker] = {}
 
 
 def receive(data: bytes) -> bytes:
-    parcel: Parcel = pickle.loads(data)
-    for key, outpost in list(_outposts.items()):
-        over = key[0] == parcel.run and parcel.job is None
-        if over or outpost.process.poll() is not None:
-            _outposts.pop(key, outpost).end()
-    if parcel.job is None or parcel.setup is None:
-        return pickle.dumps(Answer())
-    key = parcel.run, threading.get_ident()
-    outpost = _outposts[key] = _outposts.get(key) or _Outpost(parcel.setup)
-    answer = outpost.do(parcel.job, parcel.files)
-    if not isinstance(answer.result, Report) and not answer.lacks_files:
-        _outposts.pop(key, outpost).end()
-    return pickle.dumps(answer)
+    request: RemoteRequest = pickle.loads(data)
+    for key, worker in list(_workers.items()):
+        over = key[0] == request.run and request.job is None
+        if over or worker.process.poll() is not None:
+            _workers.pop(key, worker).end()
+    if request.job is None or request.setup is None:
+        return pickle.dumps(RemoteReply())
+    key = request.run, threading.get_ident()
+    worker = _workers[key] = _workers.get(key) or _RemoteWorker(request.setup)
+    reply = worker.do(request.job, request.files)
+    if not isinstance(reply.result, Report) and not reply.lacks_files:
+        _workers.pop(key, worker).end()
+    return pickle.dumps(reply)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.games.blame import game_file_error
-from arena.isolation.sandbox import die_with
+from arena.players.sandbox.confinement import die_with
 from arena.workers.jobs import Setup
 from arena.workers.logs import send_logs_to
 

@@ -7,17 +7,17 @@ from itertools import islice
 from pathlib import Path
 
 from arena import compiled
-from arena.isolation.process import Confinement
-from arena.isolation.roster import Roster
+from arena.players.cache import PlayerCache
+from arena.players.player import Fault, PlayerLost
+from arena.players.process import Confinement
+from arena.players.trusted import TrustedPlayer
 from arena.plugins.snapshots import moved
 from arena.plugins.source import Entry
-from arena.referee.players import Fault, PlayerLost
 from arena.referee.referee import FINISH_STRIKES, Referee
 from arena.referee.scoresheet import Scoresheet
 from arena.referee.trial import Trial
-from arena.referee.trusted import TrustedPlayer
-from arena.schedule.tables import Batch, Table
-from arena.store.records import Records
+from arena.tournament.records import Records
+from arena.tournament.tables import Batch, Table
 from arena.workers.jobs import Job, Play, Report, Screen, Screening, Setup
 
 TRIAL_GAMES = FINISH_STRIKES
@@ -32,7 +32,7 @@ class Worker:
         self.folder = folder
         self.game = setup.game.load()
         confinement = Confinement(setup.limits, str(folder), tuple(private))
-        self.roster = Roster(self.game, confinement, setup.trusted)
+        self.players = PlayerCache(self.game, confinement, setup.trusted)
 
     def do(self, job: Job) -> Report:
         started, report = time.process_time(), Report()
@@ -40,8 +40,8 @@ class Worker:
             label = self._screen(moved(job.entry, self.folder), job.seats, report)
         else:
             label = self._play(job, report)
-        at_work = self.roster.at_work
-        self.roster.rest()
+        at_work = self.players.at_work
+        self.players.rest()
         for player, before in at_work.items():
             name, seconds = player.entry.name, player.seconds - before
             if text := player.transcript.take(label):
@@ -53,11 +53,11 @@ class Worker:
         return report
 
     def close(self) -> None:
-        self.roster.close()
+        self.players.close()
 
     def _screen(self, entry: Entry, seats: int, report: Report) -> Callable[[int], str]:
-        trial = Trial(self.game, entry, seats, self.roster.hire)
-        player = self.roster.hire(entry)
+        trial = Trial(self.game, entry, seats, self.players.hire)
+        player = self.players.hire(entry)
         try:
             player.load()
         except PlayerLost as lost:
@@ -84,7 +84,7 @@ class Worker:
             self.game,
             batch,
             self.setup.seed,
-            self.roster.hire,
+            self.players.hire,
             stop_early=self.setup.stop_early,
             benched=job.benched,
             without_finish=job.without_finish,
@@ -106,7 +106,7 @@ class Worker:
         """The batch's records, and the games left for the referee; None if it cannot compile."""
         bots = []
         for entry in batch.table.bots:
-            player = self.roster.hire(entry)
+            player = self.players.hire(entry)
             if not isinstance(player, TrustedPlayer):
                 return None
             try:

@@ -5,8 +5,8 @@ import random
 import pytest
 from war_tables import ROOT
 
-from arena.plugins.finding import Shelf
-from arena.schedule.formats import rounds
+from arena.plugins.finding import BotFinder
+from arena.tournament.formats.catalog import rounds
 from arena.workers.jobs import Play
 
 ASKS = "compiled = True"
@@ -39,7 +39,7 @@ def in_all_modes(space, monkeypatch, **keys):
 
 
 def test_random_tables_of_all_shipped_bots_give_the_same_moves(space, monkeypatch):
-    bots = Shelf("war", ROOT).all()
+    bots = BotFinder("war", ROOT).all()
     keys = {"format": "balanced", "seats": 3, "tables": 12, "games": 2, "bots": bots}
     tables = in_all_modes(space, monkeypatch, game={"name": "war", "max_rounds": 300}, **keys)
     assert len(tables) == 12

@@ -6,14 +6,14 @@ from browsing import films_in
 
 import arena
 from arena.errors import ArenaError
-from arena.plugins.debugging import BotFailed
+from arena.players.debugging import BotFailed
 from arena.replays.debugging import debug
-from arena.replays.fetching import _played_again, fetch
-from arena.replays.film import film
 from arena.replays.narration import pages
 from arena.replays.paging import step_through
+from arena.replays.replay_data import replay_data
 from arena.replays.steps import Cursor
-from arena.schedule.tables import game_id
+from arena.running.replaying import _played_again, fetch
+from arena.tournament.tables import game_id
 
 SHORT_WAR = {"name": "war", "max_rounds": 20}
 
@@ -124,7 +124,7 @@ def test_a_seats_replay_names_no_card_that_it_never_saw(space):
         assert named >= set(view.hand)
         assert named & set(view.unseen) <= set(step.actions)
 
-    cut = film(replay.game, replay.played, room=1000)
+    cut = replay_data(replay.game, replay.played, room=1000)
     assert cut.left_out and cut.text_size < 3000
     with pytest.raises(ArenaError, match="move 37 of this game does not fit"):
         list(pages(replay.game, replace(replay.played, moves=[*replay.played.moves[:36], "take"])))

@@ -7,13 +7,13 @@ from browsing import chromium, opened
 from simulated import field, play, round_robin, table_of, write_store
 from workspaces import ROOT, Workspace
 
-from arena.replays.fetching import fetch
 from arena.replays.steps import Cursor
 from arena.report.writing import write_replay
-from arena.running.publishing import publish
+from arena.running.replaying import fetch
+from arena.running.result_files import write_result_files
 from arena.store.database import Store
-from arena.store.description import Match
-from arena.store.records import SeatFault
+from arena.tournament.formats.matches import Match
+from arena.tournament.records import SeatFault
 
 MARKUP = """</script><img src=x onerror="alert(1)"><b id='made'>{{ 7 * 7 }}&amp;"""
 CARDS_IN = """(piles) => piles.map((pile) => [...pile.querySelectorAll(".card")].map(
@@ -47,7 +47,7 @@ def published(folder, played, **changes):
         description = store.description()
         vars(description).update(changes)
         store.describe(description)
-        publish(store, pytest.fail)
+        write_result_files(store, pytest.fail)
     return folder / "index.html"
 
 

@@ -11,11 +11,11 @@ import arena
 from arena.replays import selection
 from arena.report import writing
 from arena.report.charts import Curve
+from arena.report.lineup_curves import lineup_charts
 from arena.report.png import write_png
-from arena.report.sweeps import sweep_charts
-from arena.running.publishing import publish
+from arena.running.result_files import write_result_files
 from arena.store.database import Store
-from arena.store.records import SeatFault
+from arena.tournament.records import SeatFault
 
 PAIR = {"bots": ["simple_minded", "dummie"], "games": 2, "trusted": True}
 
@@ -36,7 +36,7 @@ def twins(count):
 def published(folder):
     problems = []
     with Store(folder) as store:
-        publish(store, problems.append)
+        write_result_files(store, problems.append)
     return problems
 
 
@@ -112,14 +112,14 @@ def lineup(*tables):
 def test_a_sweep_has_a_curve_for_each_company_with_the_values_of_its_tables(tmp_path):
     tables = [table_of(a=1, **other, crowd=n) for n in (10, 1, 2) for other in ({}, {"b": 1})]
     rows = results_of(tmp_path / "cup", lineup(*tables)).tables
-    chart = sweep_charts(rows)["win_rate"]
+    chart = lineup_charts(rows)["win_rate"]
     assert chart.x_label == "copies of crowd"
     assert [curve.label for curve in chart.curves] == ["a", "a with b", "b with a"]
     row = rows.set_index(["table", "bot"]).loc["a b crowd*10", "b"]
     last = chart.curves[-1]
     assert last.xs == [1, 2, 10]
     assert [last.ys[2], last.low[2], last.high[2]] == list(row[["win_rate", "win_low", "win_high"]])
-    assert sweep_charts(rows[rows["table"] == "a crowd*2"]) == {}
+    assert lineup_charts(rows[rows["table"] == "a crowd*2"]) == {}
 
 
 def test_a_sweep_writes_its_images_and_a_later_run_that_is_none_removes_them(space):
@@ -137,7 +137,7 @@ def test_an_image_takes_marks_and_any_name(tmp_path):
     rows = results_of(
         tmp_path / "cup", lineup(table_of(a=1, crowd=1), table_of(a=1, crowd=3))
     ).tables
-    chart = sweep_charts(rows)["win_rate"]
+    chart = lineup_charts(rows)["win_rate"]
     write_png(chart, tmp_path / "plain.png")
     write_png(chart, tmp_path / "marked.png", [Curve("$\\nothing$ 機器", [2], [0.5])])
     assert (imread(tmp_path / "plain.png") != imread(tmp_path / "marked.png")).any()
@@ -161,7 +161,7 @@ def test_a_run_with_no_games_still_has_a_page(tmp_path, rank_by):
     assert "a 1 load no class" in words((tmp_path / "cup/index.html").read_text(), "faults")
 
 
-@pytest.mark.parametrize(("broken", "has_page"), [("chosen_films", True), ("merits_of", False)])
+@pytest.mark.parametrize(("broken", "has_page"), [("chosen_replays", True), ("merits_of", False)])
 def test_a_failure_to_draw_is_told_and_keeps_the_csvs(tmp_path, monkeypatch, broken, has_page):
     folder = write_store(tmp_path / "cup", lineup(table_of(a=1, b=1)))
     (folder / "index.html").write_text("an earlier run")

@@ -13,9 +13,9 @@ from simulated import field, play, records_of, results_of, round_robin, table_of
 
 from arena.cli.standings import show
 from arena.results.csv_files import write_csvs
-from arena.schedule.tables import game_id
-from arena.store.description import Match
-from arena.store.records import SeatFault
+from arena.tournament.formats.matches import Match
+from arena.tournament.records import SeatFault
+from arena.tournament.tables import game_id
 
 DUEL = table_of(a=1, b=1)
 

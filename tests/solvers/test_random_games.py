@@ -18,9 +18,9 @@ from drawn_games import (
 
 import arena
 from arena.solvers import iteration
-from arena.solvers.exploiting import measure
+from arena.solvers.best_response import policy_of
+from arena.solvers.exploitability import measure
 from arena.solvers.matrix import closed_form, linear_program, solve_matrix
-from arena.solvers.replying import policy_of
 
 KINDS = {
     "open": (random_tree, ["expectiminimax", "value_iteration", "matrix", "lp", "sequence_form"]),

@@ -10,7 +10,7 @@ from drawn_games import Drawn, DrawnState, DrawnView, Node, end, lottery, random
 import arena
 from arena import ArenaError
 from arena.games.nim_rand import NimRand, NimRandState, NimRandView
-from arena.solvers import exploring
+from arena.solvers import graph_builder
 
 PENNIES = {
     "hide": Node(0, ["heads", "tails"]),
@@ -32,7 +32,7 @@ FORGETFUL = {
 
 @pytest.fixture
 def short_first_look(monkeypatch):
-    monkeypatch.setattr(exploring, "FIRST_LOOK", 100)
+    monkeypatch.setattr(graph_builder, "FIRST_LOOK", 100)
 
 
 @pytest.mark.usefixtures("short_first_look")
@@ -46,7 +46,7 @@ def test_the_card_games_are_refused(name, reason):
 def test_a_large_game_has_the_same_value_when_walked_by_keys_alone(monkeypatch):
     game = arena.load_game("pig", goal=10)
     assert arena.solve(game).value == pytest.approx(0.418849, abs=5e-7)
-    monkeypatch.setattr(exploring, "MAX_STATES", 1000)
+    monkeypatch.setattr(graph_builder, "MAX_STATES", 1000)
     with pytest.raises(ArenaError, match=r"too large.*1,000 states.*goal"):
         arena.solve(game)
 

@@ -2,9 +2,9 @@ import pytest
 from simulated import entry, records_of
 
 from arena import ArenaError, load_game
-from arena.schedule.deals import Deals
 from arena.studies.field import Field, candidate
 from arena.studies.merit import merits
+from arena.tournament.deals import Deals
 from arena.tournament.model import Tournament
 
 
@@ -13,7 +13,7 @@ def cup(names, **keys):
 
 
 def labels(field):
-    return [opening.filled_by(entry("X")).label for opening in field.openings]
+    return [table.filled_by(entry("X")).label for table in field.tables]
 
 
 def test_rivals_are_copied_only_when_too_few_for_a_table():
@@ -41,8 +41,8 @@ def test_an_empty_or_huge_field_is_refused(tournament, message):
 
 
 def test_candidates_meet_the_same_deals_in_the_same_seats():
-    (opening,) = Field.of(cup("mn", seats=3), ["a"]).openings
-    tables = [opening.filled_by(candidate(entry(name), n)) for n, name in enumerate("az")]
+    (table,) = Field.of(cup("mn", seats=3), ["a"]).tables
+    tables = [table.filled_by(candidate(entry(name), n)) for n, name in enumerate("az")]
     one, other = (Deals(1, table) for table in tables)
     assert [bot.name for bot in tables[1].bots] == ["z.1", "m", "n"]
     assert (one.seating(4), one.seat_seeds(4)) == (other.seating(4), other.seat_seeds(4))

@@ -3,7 +3,7 @@ import pytest
 from simulated import entry
 
 from arena import ArenaError
-from arena.studies.search import Param, Search, declared_params
+from arena.studies.search import Param, ParamSearch, declared_params
 
 
 def params(defaults=None, **tunable):
@@ -18,7 +18,7 @@ def params(defaults=None, **tunable):
     ],
 )
 def test_the_search_finds_a_known_optimum_through_noise(tunable, best):
-    search, rng = Search(params(**tunable), 12, 0.2, seed=1), np.random.default_rng(0)
+    search, rng = ParamSearch(params(**tunable), 12, 0.2, seed=1), np.random.default_rng(0)
     widths = {name: high - low for name, (low, high) in tunable.items()}
     for _ in range(30):
         points = search.ask()
@@ -31,7 +31,7 @@ def test_the_search_finds_a_known_optimum_through_noise(tunable, best):
 
 def test_a_param_is_whole_only_if_its_range_is_and_its_default_is_no_float():
     found = params({"a": 3, "b": 0.5, "c": 1}, a=[0, 9], b=[0, 1], c=[0.0, 2.0], d=[2, 4])
-    start = Search(found, 4, 0.2, seed=0).centre()
+    start = ParamSearch(found, 4, 0.2, seed=0).centre()
     assert start == {"a": 3, "b": 0.5, "c": 1, "d": 3}
     assert list(map(type, start.values())) == [int, float, float, int]
 
@@ -44,7 +44,7 @@ def test_a_bad_range_is_refused(ends):
 
 def test_the_search_does_not_run_on_to_the_bound_behind_the_best_value():
     for seed in range(30):
-        search = Search([Param("aim", 0, 10, False, 2.0)], 8, 0.2, seed)
+        search = ParamSearch([Param("aim", 0, 10, False, 2.0)], 8, 0.2, seed)
         for _ in range(10):
             points = search.ask()
             search.tell(points, [-abs(search.values(point)["aim"] - 7) for point in points])

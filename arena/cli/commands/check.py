@@ -31,29 +31,29 @@ def command(
     """
     from pathlib import Path
 
-    from arena.workspace.listing import defines_only_a_game
+    from arena.contest.listing import defines_only_a_game
 
     if not game and not tournament and defines_only_a_game(Path(file)):
         raise typer.Exit(_check_game(file, settings))
 
-    from arena.cli.checkups import show_checkup, terms
-    from arena.plugins.debugging import BotFailed
-    from arena.workspace.checking import check_bot, debug_game, staged
+    from arena.cli.checking import show_check, terms
+    from arena.contest.checking import check_bot, debug_game, staged
+    from arena.players.debugging import BotFailed
 
-    _, entry, bench = terms(file, game, tournament, settings, params)
+    _, entry, chosen = terms(file, game, tournament, settings, params)
     with staged(entry) as (copy, folder):
-        checkup = check_bot(copy, folder, bench)
+        result = check_bot(copy, folder, chosen)
     if debug:
         try:
-            outcome, seat = debug_game(entry, bench, checkup.first_faulted)
+            outcome, seat = debug_game(entry, chosen, result.first_faulted)
         except BotFailed:
             raise typer.Exit(1) from None
         say(f"{entry.name} took place {outcome.places[seat]} from seat {seat}: {outcome}")
         return
-    show_checkup(entry.name, checkup, bench)
-    if checkup.faults and not entry.source.is_program:
+    show_check(entry.name, result, chosen)
+    if result.faults and not entry.source.is_program:
         say("To step through it with no sandbox, give the same command with --debug.")
-    raise typer.Exit(bool(checkup.faults))
+    raise typer.Exit(bool(result.faults))
 
 
 def _check_game(file: str, settings: list[str] | None) -> int:

@@ -11,7 +11,7 @@ def command(
     from arena.cli.terminal import warn
     from arena.results.csv_files import export_games
     from arena.store.database import Store
-    from arena.store.files import results_folder
+    from arena.store.location import results_folder
 
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     with Store(results_folder(name)) as store:

@@ -15,8 +15,8 @@ def command(
     """
     import shlex
 
+    from arena.contest.starting import make_workspace
     from arena.text import counted
-    from arena.workspace.starting import make_workspace
 
     copied, kept = make_workspace(folder)
     left = f", and left {kept:,} that were there" if kept else ""

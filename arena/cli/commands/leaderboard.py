@@ -10,7 +10,7 @@ def command(
     from arena.cli.standings import show
     from arena.results.standings import summarise
     from arena.store.database import Store
-    from arena.store.files import results_folder
+    from arena.store.location import results_folder
 
     with Store(results_folder(name)) as store:
         results = summarise(store)

@@ -16,7 +16,7 @@ def command(
     kind: Annotated[Kind, typer.Argument(metavar="games|bots", help="What to list.")],
 ) -> None:
     """List the games or the bots. No bot's code is run."""
-    from arena.workspace import listing
+    from arena.contest import listing
 
     if kind is Kind.GAMES:
         rows = [("game", "seats", "options"), *listing.games()]

@@ -13,7 +13,7 @@ def command(
     """Write NAME.py, a starter bot that already plays legally."""
     import shlex
 
-    from arena.workspace.starting import make_starter
+    from arena.contest.starting import make_starter
 
     path = make_starter(name, chosen_game(game, None))
     arguments = shlex.join([str(path), "--game", game])

@@ -22,8 +22,8 @@ def command(
 
     The bots are sandboxed, and you see only what your seat may know. Type quit to leave.
     """
-    from arena.replays.in_person import play_in_person
-    from arena.replays.person import Left
+    from arena.running.in_person import play_in_person
+    from arena.running.person import Left
 
     try:
         play_in_person(chosen_game(game, settings), bots, seat, seed, _read, say)

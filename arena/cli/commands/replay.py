@@ -43,7 +43,7 @@ def command(
     if html and (debug is not None or seat is not None):
         raise ArenaError("--html takes neither --debug nor --seat. The page has every seat's view.")
 
-    from arena.replays.fetching import fetch
+    from arena.running.replaying import fetch
 
     replay = fetch(name, game_id)
     played = replay.played
@@ -55,7 +55,7 @@ def command(
 
         say(f"Replay: {write_replay(replay, file)}")
     elif debug is not None:
-        from arena.plugins.debugging import BotFailed
+        from arena.players.debugging import BotFailed
         from arena.replays import debugging
 
         try:

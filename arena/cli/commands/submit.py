@@ -27,19 +27,19 @@ def command(
     """
     import dataclasses
 
-    from arena.cli.checkups import show_checkup, terms
+    from arena.cli.checking import show_check, terms
+    from arena.contest.checking import check_bot, staged
+    from arena.contest.submitting import Submission
     from arena.plugins.finding import legal_name
-    from arena.workspace.checking import check_bot, staged
-    from arena.workspace.submitting import Submission
 
-    shelf, entry, bench = terms(file, game, tournament, settings)
+    finder, entry, chosen = terms(file, game, tournament, settings)
     if name is not None:
         entry = dataclasses.replace(entry, name=legal_name(name))
-    submission = Submission(shelf, entry, replace=replace)
+    submission = Submission(finder, entry, replace=replace)
     with staged(entry) as (copy, folder):
-        checkup = check_bot(copy, folder, bench)
-        show_checkup(entry.name, checkup, bench)
-        if checkup.faults and not force:
+        result = check_bot(copy, folder, chosen)
+        show_check(entry.name, result, chosen)
+        if result.faults and not force:
             say("Nothing was submitted. --force enters it anyway.")
             raise typer.Exit(1)
         submission.enter(copy)

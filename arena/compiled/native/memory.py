@@ -71,7 +71,7 @@ def structure(**members: Any) -> Callable[[type], type]:
 
     def register(cls: type) -> type:
         @register_model(cls)
-        class Model(models.StructModel):
+        class _StructModel(models.StructModel):
             def __init__(self, manager: Any, kind: Any) -> None:
                 super().__init__(manager, kind, list(members.items()))
 

@@ -103,7 +103,7 @@ class Window(types.IterableType):
 
     @property
     def iterator_type(self) -> Any:
-        return _Cursor(self)
+        return _WindowIterator(self)
 
 
 cards, piles, seats = Window("cards"), Window("piles"), Window("seats")
@@ -280,14 +280,14 @@ def _index(window: Any, value: Any) -> Any:
     return None if window.shape.array else index
 
 
-class _Cursor(types.SimpleIteratorType):
+class _WindowIterator(types.SimpleIteratorType):
     def __init__(self, window: Window) -> None:
         self.window = window
         super().__init__(f"iterator over {window.key}", window.item)
 
 
-@register_model(_Cursor)
-class _CursorModel(models.StructModel):
+@register_model(_WindowIterator)
+class _WindowIteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         members = [("window", kind.window), ("index", types.EphemeralPointer(types.int64))]
         super().__init__(manager, kind, members)
@@ -300,7 +300,7 @@ def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return cursor._getvalue()
 
 
-@lower_builtin("iternext", _Cursor)
+@lower_builtin("iternext", _WindowIterator)
 @iternext_impl(RefType.BORROWED)
 def _advance(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
     (kind,) = signature.args

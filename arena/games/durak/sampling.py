@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from arena.games.durak.cards import Card, cards_of, deck_mask, mask_of, same_ranks
-from arena.games.durak.opening import NO_TRUMP, Explanation, explanations
+from arena.games.durak.first_lead import NO_TRUMP, Explanation, explanations
 from arena.games.durak.state import DurakState
 from arena.games.durak.view import DurakView
 

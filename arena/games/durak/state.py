@@ -14,7 +14,7 @@ from arena.games.durak.cards import (
     mask_of,
     same_ranks,
 )
-from arena.games.durak.opening import DRAW, NO_TRUMP, Opening
+from arena.games.durak.first_lead import DRAW, NO_TRUMP, Opening
 from arena.games.durak.rules import HAND, MOST_ATTACKS, PASS, TAKE, TRANSFER, Options
 from arena.games.durak.view import DurakView
 from arena.games.interface import Outcome, State, places_by

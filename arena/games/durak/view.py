@@ -10,7 +10,7 @@ from typing import Any
 from arena.games.durak.cards import SUITS, Card, cards_of, deck_mask, mask_of
 from arena.games.durak.duel import Duel, position_of
 from arena.games.durak.endgame import Search, Verdict
-from arena.games.durak.opening import Opening
+from arena.games.durak.first_lead import Opening
 from arena.games.durak.rules import MOST_ATTACKS, PHASES, Options
 from arena.games.interface import State, View
 

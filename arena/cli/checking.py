@@ -1,0 +1,62 @@
+"""What `check` and `submit` share: choosing the trial's terms, and printing how it went."""
+
+from dataclasses import replace
+
+from arena.cli.options import chosen_game, key_values
+from arena.cli.terminal import say
+from arena.contest.checking import CheckResult, CheckSettings
+from arena.errors import ArenaError
+from arena.plugins.finding import BotFinder, folded
+from arena.plugins.source import Entry
+from arena.text import counted
+from arena.tournament.formats.catalog import seat_counts
+from arena.tournament.reading import read_tournament
+
+_OUTPUT_LINES = 15
+
+
+def terms(
+    file: str,
+    game: str | None,
+    tournament: str | None,
+    settings: list[str] | None,
+    params: list[str] | None = None,
+) -> tuple[BotFinder, Entry, CheckSettings]:
+    if tournament and (game or settings):
+        raise ArenaError("--tournament names the game and its options. Leave out --game and --set.")
+    entered: tuple[Entry, ...] = ()
+    if tournament:
+        t = read_tournament(tournament, bots_optional=True)
+        chosen, entered = CheckSettings(t.game, seat_counts(t)[0], t.limits), t.bots
+    elif game:
+        rules = chosen_game(game, settings)
+        chosen = CheckSettings(rules, rules._usual_seats)
+    else:
+        raise ArenaError(f"say which game {file} plays: add --game GAME or --tournament FILE.")
+    finder = BotFinder(chosen.game.name)
+    entry = finder.find_or_read(file)
+    own = next((e.params for e in entered if folded(e.name) == folded(entry.name)), {})
+    return finder, replace(entry, params={**own, **key_values(params, "--param")}), chosen
+
+
+def show_check(name: str, result: CheckResult, chosen: CheckSettings) -> None:
+    if lines := result.output.splitlines():
+        say(f"{name} printed:")
+        say("\n".join(f"  {line[:200]}" for line in lines[:_OUTPUT_LINES]))
+        if len(lines) > _OUTPUT_LINES:
+            say(f"  ... and {counted(len(lines) - _OUTPUT_LINES, 'more line')}")
+    for fault in result.faults:
+        say(f"{fault.kind}: {fault.detail}")
+    for warning in result.warnings:
+        say(f"warning: {warning}.")
+    if result.faults:
+        say(f"{name} failed the check.")
+        return
+    mean = 1000 * result.seconds / max(result.moves, 1)
+    say(
+        f"{name} passed: {counted(result.games, 'game')} of {chosen.game.name} at {chosen.seats} "
+        f"seats against random moves, {result.wins} won.\n"
+        f"Time per move: {mean:.2f} ms on average, {1000 * result.longest:.2f} ms at most "
+        f"(limit {chosen.limits.move_ms:,}). A game: {1000 * result.seconds / result.games:,.0f} "
+        f"ms (limit {chosen.limits.game_ms:,}). Load: {1000 * result.load_seconds:,.0f} ms."
+    )

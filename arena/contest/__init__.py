@@ -1,0 +1,1 @@
+"""The workspace of a contest: making it, and checking and submitting bots."""

@@ -1,0 +1,46 @@
+"""Writing a file so that no reader sees half of it, and temporary folders."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from arena.errors import ArenaError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which then takes the place of `path` in one step."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        yield draft
+        os.replace(draft, path)
+    except OSError as error:
+        raise ArenaError(f"{path}: cannot write it: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def folder_for_bots() -> Iterator[Path]:
+    """A temporary folder, for bots' snapshots and scratch folders."""
+    folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+    try:
+        yield folder
+    finally:
+        remove_tree(folder)
+
+
+def remove_tree(path: str | Path) -> None:
+    """Remove a folder that a bot has had its way with, as far as that can be done."""
+    with suppress(RecursionError):
+        shutil.rmtree(path, ignore_errors=True)
+        if os.path.lexists(path):
+            for folder, folders, _ in os.walk(path):
+                for name in folders:
+                    with suppress(OSError):
+                        if not os.path.islink(inner := os.path.join(folder, name)):
+                            os.chmod(inner, 0o700)
+            shutil.rmtree(path, ignore_errors=True)

@@ -1,1 +1,0 @@
-"""Bots in sandboxed processes, with limits enforced from outside."""

@@ -1,0 +1,147 @@
+"""A Python bot's instances. The same code runs in a sandboxed process and in a trusted worker."""
+
+import errno
+import random
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from arena.games.interface import Game, Outcome
+from arena.players.answers import all_plain, as_answer
+from arena.players.output import NO_TICKET, LabellingStream
+from arena.players.player import Fault, PlayerLost
+from arena.plugins.bot import Bot
+from arena.plugins.loading import LoadedBot, explain, own_traceback
+from arena.plugins.source import BotSource
+from arena.rng import Rng
+from arena.values import defaults
+
+_seeded: object = None
+
+
+def _global_state() -> object:
+    numpy = sys.modules.get("numpy")
+    if numpy is None:
+        return random.getstate()
+    _, key, *rest = numpy.random.get_state()
+    return random.getstate(), key.tobytes(), rest
+
+
+def seed_globals(seed: int) -> None:
+    global _seeded
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)
+    _seeded = _global_state()
+
+
+class Host:
+    """Implements `Player`. Before any bot code runs, its ticket goes into `cell[0]`.
+
+    That is how output gets its label, and how the worker, from outside, sees which game is slow.
+    """
+
+    def __init__(self, source: BotSource, game: Game, cell: Any, stream: LabellingStream) -> None:
+        self.source = source
+        self.game = game
+        self.cell = cell
+        self.stream = stream
+        self.bots: dict[int, Bot] = {}
+        self.acts: dict[int, Callable[[Any], Any]] = {}
+
+    def load(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Returns what the bot declares."""
+        self.cell[0] = NO_TICKET
+        seed_globals(0)
+        try:
+            self.loaded = LoadedBot(self.source, self.game, params)
+            cls = self.loaded.cls
+            return {
+                "finish": cls.finish is not Bot.finish,
+                "policy": callable(getattr(cls, "policy", None)),
+                "tunable": {str(k): _numbers(low, high) for k, (low, high) in cls.tunable.items()},
+                "defaults": {k: v for k, v in defaults(cls).items() if type(v) in (int, float)},
+            }
+        except BaseException as error:
+            raise PlayerLost("load", self._blame(error).detail) from None
+
+    def begin(self, seed: int) -> None:
+        self.bots.clear()
+        self.acts.clear()
+        self.stream.reset()
+        seed_globals(seed)
+
+    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> list[Fault | None]:
+        faults: list[Fault | None] = []
+        for ticket, seed in zip(tickets, seeds):
+            self.cell[0] = ticket
+            try:
+                bot = self.bots[ticket] = self.loaded.make(Rng(seed))
+                self.acts[ticket] = bot.act
+                faults.append(None)
+            except BaseException as error:
+                faults.append(self._blame(error))
+        return faults
+
+    def act(self, tickets: list[int], bundle: Any) -> list[Any]:
+        return self.consult(tickets, self.game._unbundle(bundle))
+
+    def consult(self, tickets: list[int], views: Iterable[Any]) -> list[Any]:
+        answers = []
+        cell, acts = self.cell, self.acts
+        for ticket, view in zip(tickets, views):
+            cell[0] = ticket
+            try:
+                answers.append(acts[ticket](view))
+            except BaseException as error:
+                answers.append(self._blame(error))
+        return answers if all_plain(answers) else list(map(as_answer, answers))
+
+    def policy(self, tickets: list[int], views: list[Any]) -> list[Any]:
+        """For each view, pairs of an action and its probability; or a Fault."""
+        answers: list[Any] = []
+        for ticket, view in zip(tickets, views):
+            self.cell[0] = ticket
+            try:
+                policy = self.bots[ticket].policy(view)  # type: ignore[attr-defined]
+                answers.append([(as_answer(a), float(p)) for a, p in dict(policy).items()])
+            except BaseException as error:
+                answers.append(self._blame(error))
+        return answers
+
+    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> list[Fault | None]:
+        faults: list[Fault | None] = [None] * len(tickets)
+        for index, (ticket, outcome) in enumerate(zip(tickets, outcomes)):
+            self.cell[0] = ticket
+            self.acts.pop(ticket, None)
+            bot = self.bots.pop(ticket, None)
+            if outcome is not None and bot is not None:
+                try:
+                    bot.finish(outcome)
+                except BaseException as error:
+                    faults[index] = self._blame(error)
+        return faults
+
+    def end(self) -> bool:
+        self.bots.clear()
+        self.acts.clear()
+        return _global_state() != _seeded
+
+    def _blame(self, error: BaseException) -> Fault:
+        starved = isinstance(error, MemoryError) or (
+            isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EFBIG)
+        )
+        if starved:
+            # Room to report in: the frames and the instance may hold all the memory there is.
+            import traceback
+
+            self.acts.pop(self.cell[0], None)
+            self.bots.pop(self.cell[0], None)
+            traceback.clear_frames(error.__traceback__)
+        elif self.stream.room > 0:
+            self.stream.write(own_traceback(error, self.source))
+        return Fault("memory" if starved else "crash", explain(error, self.source))
+
+
+def _numbers(*values: Any) -> list[int | float]:
+    return [value if type(value) is int else float(value) for value in values]

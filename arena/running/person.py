@@ -1,0 +1,89 @@
+"""A person as one more player: told what its seat may know, and asked for its moves."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.games.interface import Outcome
+from arena.referee.game_in_progress import GameInProgress
+from arena.replays.displays import display_for
+from arena.replays.narration import told
+from arena.replays.steps import Cursor
+from arena.text import clip
+
+_MOST_TOLD = 40
+_LEAVING = ("quit", "exit", "q")
+
+
+class Left(Exception):
+    """The person has left the game."""
+
+
+class Person:
+    """Implements `Player`, for one seat of one game. `read` raises EOFError when input ends."""
+
+    wants_outcomes = False
+
+    def __init__(self, seat: int, read: Callable[[str], str], write: Callable[[str], None]) -> None:
+        self._seat = seat
+        self._read = read
+        self._write = write
+
+    def follow(self, playing: GameInProgress, names: Sequence[str]) -> None:
+        self._names = names
+        self._display = display_for(playing.game, len(names))
+        self._cursor = Cursor(playing.game, len(names), playing.moves)
+
+    def catch_up(self) -> None:
+        """Tell the moves since the last time, as far as they were public, and the position."""
+        display, cursor = self._display, self._cursor
+        lines: deque[str] = deque(maxlen=_MOST_TOLD + len(self._names))
+        for step in cursor:
+            lines += told(display, cursor.state, step, self._names, self._seat).splitlines()
+        cut = ["..."] if len(lines) == lines.maxlen else []
+        self._write("\n".join([*cut, *lines, "", display.seen(cursor.state, self._seat)]))
+
+    def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
+        self.catch_up()
+        legal = self._cursor.state.legal_actions(self._seat)
+        choices = ", ".join(map(str, legal))
+        self._write(f"Moves: {choices}")
+        while True:
+            try:
+                text = self._read("Your move: ").strip()
+            except EOFError:
+                raise Left from None
+            if len(meant := meanings(text, legal)) == 1:
+                return meant
+            if text.casefold() in _LEAVING:
+                raise Left
+            mistake = f'"{clip(text, 40)}" is not a legal move. ' if text else ""
+            self._write(f"{mistake}Type one of: {choices} (or quit).")
+
+    def begin(self, seed: int) -> None:
+        """A person has no generators to seed."""
+
+    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
+        return ()
+
+    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
+        return ()
+
+    def end(self) -> bool:
+        return False
+
+    def stop(self) -> None:
+        """There is no process to end."""
+
+
+def meanings(text: str, legal: Sequence[Any]) -> list[Any]:
+    """The actions that `text` could stand for: exactly, or else but for case and punctuation."""
+    exact = [action for action in legal if str(action) == text]
+    words = _words(text)
+    return exact or [action for action in legal if words and _words(str(action)) == words]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"""[^\s,()\[\]'"\ufeff]+""", unicodedata.normalize("NFKC", text).casefold())

@@ -1,0 +1,71 @@
+"""Any stored game with its moves: those that were kept, or else by playing it again."""
+
+from dataclasses import replace
+
+from arena.plugins.limits import Limits
+from arena.replays.narration import verdict
+from arena.replays.played import Played, rules_of
+from arena.replays.replay import Replay, entry_now, seed_of
+from arena.store.database import Store
+from arena.store.location import results_folder
+from arena.tournament.model import Tournament
+from arena.tournament.tables import Batch, Table
+
+
+def fetch(name: str, game_id: str) -> Replay:
+    with Store(results_folder(name)) as store:
+        about = store.description()
+        table, records, number = store.find_game(game_id)
+        stored = Played.of(table, records, number, records.moves.get(number, ()))
+        replay = Replay(about, store.folder, rules_of(about), stored, [])
+    if number in records.moves:
+        return replay
+    # The global generators are seeded once a batch, so their games repeat only all together.
+    return _played_again(replay, None if records.divisible else (records.start, records.stop))
+
+
+def _played_again(replay: Replay, among: tuple[int, int] | None = None) -> Replay:
+    from arena.running.session import Session
+
+    about, stored = replay.about, replay.played
+    found = [entry_now(about, name) for name in stored.table.names]
+    table = Table(tuple(entry for entry, _ in found), stored.table.copies)
+    tournament = Tournament(
+        about.name,
+        replay.game,
+        table.bots,
+        limits=Limits(**about.limits),
+        trusted=about.trusted,
+        stop_early=about.stop_early,
+        workers=1,
+    )
+    notes: list[str] = []
+    with Session(tournament, seed_of(replay), notify=notes.append) as session:
+        session.benched, session.without_finish = about.benched, set(about.without_finish)
+        batch = Batch(table, *(among or (stored.number, stored.number + 1)))
+        ((_, packed),) = session.play([batch], keep_moves=True)
+    records = packed.unpack()
+    again = Played.of(stored.table, records, stored.number, records.moves[stored.number])
+    notes += [
+        f"{entry.source.shown} has changed since the run, and plays here as it is now."
+        for entry, changed in found
+        if changed
+    ]
+    faults = [[fault[:3] for fault in played.faults] for played in (stored, again)]
+    if again.outcome != stored.outcome or faults[0] != faults[1]:
+        notes.append(_difference(stored, any(changed for _, changed in found)))
+    return replace(replay, played=again, notes=notes)
+
+
+def _difference(stored: Played, edited: bool) -> str:
+    sentences = [
+        "Played again from its seed, this game's result differs from the stored one.",
+        f"Stored: {verdict(stored.outcome, stored.names)}",
+        *(f"Seat {f.seat} faulted ({f.kind}): {f.detail}." for f in stored.faults[:3]),
+    ]
+    if not edited:
+        sentences.append(
+            "A game repeats only if its bots draw on self.rng alone, keep nothing between games "
+            "and stay well inside the limits."
+        )
+    return " ".join(sentences)

@@ -1,0 +1,68 @@
+"""All the randomness of a table's games, by one-way hashes of the tournament's seed.
+
+Game `n` of a table with `s` seats is rotation `n % s` of deal `n // s`. What a seat can see of
+its own stream, or of chance, says nothing about any other stream or about later chance.
+"""
+
+import hashlib
+import struct
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+from arena.rng import Rng
+from arena.tournament.tables import Table
+
+SEED_BYTES = 16
+
+
+class Deals:
+    def __init__(self, seed: int, table: Table) -> None:
+        self.seats = table.seats
+        self._root = hashlib.sha256(f"{seed}\0{table.deal_label}".encode()).digest()
+        self._deal = -1
+        self._order: list[int] = []
+
+    def _bytes(self, purpose: str, number: int, size: int) -> bytes:
+        return hashlib.shake_128(self._root + f"{purpose} {number}".encode()).digest(size)
+
+    def rng(self, purpose: str, number: int) -> Rng:
+        return Rng(int.from_bytes(self._bytes(purpose, number, SEED_BYTES), "little"))
+
+    def seating(self, number: int) -> list[int]:
+        """For each seat, which of the table's copies sits there, counting through its bots."""
+        deal, turn = divmod(number, self.seats)
+        if deal != self._deal:
+            self._deal, self._order = deal, list(range(self.seats))
+            if self.seats > 2:
+                self.rng("order", deal).shuffle(self._order)
+        return self._order[turn:] + self._order[:turn]
+
+    def seat_seeds(self, number: int) -> bytes:
+        """For each seat, SEED_BYTES: its generator's state, the lowest byte first."""
+        return self._bytes("seats", number, SEED_BYTES * self.seats)
+
+    def seat_rng(self, number: int, seat: int) -> Rng:
+        state = self.seat_seeds(number)[seat * SEED_BYTES :][:SEED_BYTES]
+        return Rng(int.from_bytes(state, "little"))
+
+    def chance(self, number: int) -> Iterator[float]:
+        """Uniform draws from [0, 1), the same for every rotation of a deal."""
+        for block in count():
+            data = self._bytes(f"chance {block}", number // self.seats, 8 * 20)
+            for word in struct.unpack("<20Q", data):
+                yield (word >> 11) * 2.0**-53
+
+
+def owners(table: Table) -> list[int]:
+    """For each copy that `Deals.seating` counts, its bot's index in `table.bots`."""
+    return [bot for bot, copies in enumerate(table.copies) for _ in range(copies)]
+
+
+def draw(chances: Sequence[tuple[Any, Any]], uniform: float) -> Any:
+    """The chance action that a uniform draw lands on."""
+    for action, probability in chances:
+        uniform -= float(probability)
+        if uniform < 0:
+            return action
+    return next(action for action, probability in reversed(chances) if probability)

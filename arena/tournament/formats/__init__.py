@@ -1,0 +1,1 @@
+"""The formats: which tables meet, round by round."""

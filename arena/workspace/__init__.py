@@ -1,1 +1,0 @@
-"""An author's and an organiser's chores: init, new, check and submit."""
