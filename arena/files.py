@@ -9,6 +9,9 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 
+CURRENT_FOLDER = Path()
+"""The workspace of the commands and of the public functions. Everything else is passed one."""
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -24,9 +27,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def folder_for_bots() -> Iterator[Path]:
+def folder_for_bots(within: Path | None = None) -> Iterator[Path]:
     """A temporary folder, for bots' snapshots and scratch folders."""
-    folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=".arena-" if within else "arena-", dir=within)).resolve()
     try:
         yield folder
     finally:

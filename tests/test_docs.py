@@ -11,6 +11,7 @@ import yaml
 from workspaces import ROOT
 
 from arena.contest.starting import make_workspace
+from arena.files import CURRENT_FOLDER
 from arena.tournament.reading import read_tournament
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,7 +38,7 @@ def test_examples_run(page, space):
             exec(compile(text, page.name, "exec"), namespace)
         elif language == "yaml":
             if "game" in yaml.safe_load(text):
-                read_tournament(space.write("tournaments/example.yaml", text))
+                read_tournament(space.write("tournaments/example.yaml", text), CURRENT_FOLDER)
         else:
             for command in re.findall(r"^\$ (.*)", text, re.M):
                 done = subprocess.run(
@@ -73,4 +74,4 @@ def test_the_readme_lists_every_page():
 )
 def test_shipped_tournaments_are_valid(file, monkeypatch):
     monkeypatch.chdir(ROOT)
-    assert len(read_tournament(file).bots) >= 2
+    assert len(read_tournament(file, CURRENT_FOLDER).bots) >= 2

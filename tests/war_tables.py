@@ -40,7 +40,7 @@ class WarTable:
         """The row and the moves of one game. Whatever a bot raises comes through."""
         deals = Deals(self.seed, self.table)
         seating = [owners(self.table)[copy] for copy in deals.seating(number)]
-        seeds = deals.seat_seeds(number)
+        seeds = deals.seat_seed_bytes(number)
         players = []
         for seat, bot in enumerate(seating):
             state = int.from_bytes(seeds[seat * SEED_BYTES :][:SEED_BYTES], "little")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,7 +13,6 @@ import yaml
 
 import arena
 from arena.plugins.snapshots import snapshot
-from arena.tournament.formats.catalog import rounds
 from arena.tournament.reading import read_tournament
 from arena.workers.jobs import Play, Screen, Setup
 from arena.workers.worker import Worker
@@ -82,29 +82,33 @@ class Workspace:
         path = self.root / "leaderboard" / name / "run.log"
         return path.read_text() if path.exists() else ""
 
+    def read(self, **keys):
+        return read_tournament({"name": "cup", "game": "war", "seed": 1, **keys}, self.root)
+
     @contextlib.contextmanager
     def worker(self, **keys):
-        """A worker inside the test's own process, which is far quicker than a whole run."""
-        t = read_tournament({"name": "cup", "game": "war", "seed": 1, **keys})
+        """Does jobs inside the test's own process, which is far quicker than a whole run."""
+        t = self.read(**keys)
         folder = self.root / ".work"
         folder.mkdir(exist_ok=True)
         for entry in t.bots:
             snapshot(entry, folder)
-        worker = Worker(Setup(t.game._spec, t.seed, t.limits, t.trusted, t.stop_early), folder)
-        try:
-            yield worker, t
-        finally:
-            worker.close()
+        with contextlib.closing(Worker(folder, self.root)) as worker:
+            yield partial(worker.do, Setup.of(t, t.seed)), t
 
     def batch(self, **keys):
         """The records and the worker's report for a tournament's first table."""
-        with self.worker(**keys) as (worker, t):
-            report = worker.do(Play(next(rounds(t, t.seed, ()))[0], {}, (), keep_moves=True))
+        with self.worker(**keys) as (do, t):
+            report = do(Play(first_round(t)[0], {}, (), keep_moves=True))
         return report.packed.unpack(), report
 
     def screening(self, name, **keys):
-        with self.worker(bots=[name, "uniform"], **keys) as (worker, t):
-            return worker.do(Screen(t.bots[0], 2)).screening
+        with self.worker(bots=[name, "uniform"], **keys) as (do, t):
+            return do(Screen(t.bots[0], 2)).screening
+
+
+def first_round(t):
+    return next(t.format.rounds(t.schedule(t.seed, (), None)))
 
 
 def until(condition, patience=120):

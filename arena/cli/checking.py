@@ -6,10 +6,10 @@ from arena.cli.options import chosen_game, key_values
 from arena.cli.terminal import say
 from arena.contest.checking import CheckResult, CheckSettings
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.plugins.finding import BotFinder, folded
 from arena.plugins.source import Entry
 from arena.text import counted
-from arena.tournament.formats.catalog import seat_counts
 from arena.tournament.reading import read_tournament
 
 _OUTPUT_LINES = 15
@@ -26,14 +26,14 @@ def terms(
         raise ArenaError("--tournament names the game and its options. Leave out --game and --set.")
     entered: tuple[Entry, ...] = ()
     if tournament:
-        t = read_tournament(tournament, bots_optional=True)
-        chosen, entered = CheckSettings(t.game, seat_counts(t)[0], t.limits), t.bots
+        t = read_tournament(tournament, CURRENT_FOLDER, bots_optional=True)
+        chosen, entered = CheckSettings(CURRENT_FOLDER, t.game, t.fewest_seats, t.limits), t.bots
     elif game:
         rules = chosen_game(game, settings)
-        chosen = CheckSettings(rules, rules._usual_seats)
+        chosen = CheckSettings(CURRENT_FOLDER, rules, rules._usual_seats)
     else:
         raise ArenaError(f"say which game {file} plays: add --game GAME or --tournament FILE.")
-    finder = BotFinder(chosen.game.name)
+    finder = BotFinder(chosen.game.name, CURRENT_FOLDER)
     entry = finder.find_or_read(file)
     own = next((e.params for e in entered if folded(e.name) == folded(entry.name)), {})
     return finder, replace(entry, params={**own, **key_values(params, "--param")}), chosen

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -11,9 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.cli.terminal import say
-from arena.store.description import Description
 from arena.text import clip, counted, printable
-from arena.tournament.formats.matches import match_points
 
 if TYPE_CHECKING:
     from arena.results.standings import Results
@@ -38,28 +35,15 @@ def show(results: Results) -> None:
         table.add_row(*map(Text, _cells(row, decimals=0 if about.ratings == "elo" else 2)))
     # Never narrowed to fit: a wrapped line is better than a name or a number cut short.
     Console(width=10_000).print(table)
-    for line in _matches(about):
+    for line in about.format_class.summary(about.matches):
         say(line)
     for name, reason in sorted(about.unloadable.items()):
         say(f"{name} could not load: {printable(clip(reason, 500))}")
-    for name in sorted(about.benched):
+    for name in sorted(about.given_up):
         say(f"{name} timed out in every trial game, and so forfeits all its games.")
     if not about.finished:
         again = f"arena run {about.file}" if about.file else "run it again"
         say(f"This run is unfinished: these are the games so far. To go on: {again}")
-
-
-def _matches(about: Description) -> Iterator[str]:
-    if about.format == "swiss" and about.matches:
-        points = sorted(match_points(about.matches).items(), key=lambda item: (-item[1], item[0]))
-        yield "Match points: " + ", ".join(f"{name} {total:g}" for name, total in points)
-    for match in about.matches if about.format == "knockout" else ():
-        if match.points:
-            (high, _), (low, loser) = sorted(
-                zip(match.points, match.bots), key=lambda side: side[1] != match.winner
-            )
-            note = f"; {match.note}" if match.note else ""
-            yield f"Round {match.round}: {match.winner} beat {loser} ({high:g} to {low:g}{note})"
 
 
 def _cells(row: Any, decimals: int) -> list[str]:

@@ -9,6 +9,7 @@ import typer
 
 from arena.cli.options import chosen_game
 from arena.errors import ArenaError, suggestion
+from arena.files import CURRENT_FOLDER
 
 if TYPE_CHECKING:
     from arena.plugins.source import Entry
@@ -54,11 +55,18 @@ def chosen_settings(
         given = {"--game": game, "--set": settings, "--against": against, "--seats": seats}
         if extra := next((flag for flag, value in given.items() if value), None):
             raise ArenaError(f"--tournament leaves no use for {extra}. Give one or the other.")
-        t = read_tournament(file)
+        t = read_tournament(file, CURRENT_FOLDER)
     elif game is not None:
         rules = chosen_game(game, settings)
         seats = seats or rules._usual_seats
-        t = Tournament("study", rules, opponents(rules.name, against or []), seats=seats, games=200)
+        t = Tournament(
+            CURRENT_FOLDER,
+            "study",
+            rules,
+            opponents(rules.name, against or []),
+            seats=seats,
+            games=200,
+        )
     else:
         raise ArenaError("say what to play, with --game GAME or --tournament FILE.")
     return replace(t, rank_by=objective or t.rank_by, seed=t.seed if seed is None else seed)
@@ -67,7 +75,7 @@ def chosen_settings(
 def opponents(game_name: str, words: list[str]) -> tuple[Entry, ...]:
     from arena.plugins.finding import BotFinder, folded
 
-    finder = BotFinder(game_name)
+    finder = BotFinder(game_name, CURRENT_FOLDER)
     found: dict[str, Entry] = {}
     for word in words:
         parts = [word] if (finder.workspace / word).exists() else filter(str.strip, word.split(","))
@@ -87,4 +95,6 @@ def chosen_bot(word: str, settings: Tournament) -> Entry:
     from arena.plugins.finding import BotFinder, folded
 
     entered = (e for e in settings.bots if settings.file and folded(e.name) == folded(word.strip()))
-    return next(entered, None) or BotFinder(settings.game.name).find_or_read(word)
+    return next(entered, None) or BotFinder(settings.game.name, settings.workspace).find_or_read(
+        word
+    )

@@ -14,7 +14,8 @@ from arena.compiled.cache import MachineCode, address_of
 from arena.compiled.survey import Refusal, Survey, owns
 from arena.games.interface import Game
 from arena.games.war import War
-from arena.plugins.loading import LoadedBot, explain
+from arena.plugins.explaining import explain
+from arena.plugins.loading import LoadedBot
 from arena.plugins.source import BotSource
 from arena.text import clip, printable
 from arena.tournament.deals import Deals, owners
@@ -53,7 +54,7 @@ def play_compiled(
         "templates": [each.words.ctypes.data for each in compiled],
         "own_sizes": [each.own_size for each in compiled],
         "seating": _seating(deals, batch),
-        "seeds": np.frombuffer(b"".join(map(deals.seat_seeds, numbers)), "<i8"),
+        "seeds": np.frombuffer(b"".join(map(deals.seat_seed_bytes, numbers)), "<i8"),
     }
     outputs: dict[str, tuple[int, ...]] = {"places": (games, seats), "memories": (seats, stride)}
     outputs |= {"winners": (games,), "rounds": (games,), "reasons": (games,)}

@@ -9,16 +9,14 @@ from pathlib import Path
 from arena.files import folder_for_bots
 from arena.games.conformance import require_playable
 from arena.games.interface import Game, Outcome
-from arena.players.cache import isolate
-from arena.players.debugging import DebuggedBot
+from arena.players.cache import PlayerCache
+from arena.players.debugging import DebuggedPlayer
 from arena.players.player import Fault, PlayerLost
-from arena.players.process import Confinement
 from arena.plugins.limits import Limits
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress
-from arena.referee.trial import SEED, Trial, trial_table
-from arena.tournament.deals import Deals, owners
+from arena.referee.trial import Trial
 
 GAMES = 20
 _ENOUGH_SECONDS = 5
@@ -30,6 +28,7 @@ _ENOUGH_FAULTS = 3
 class CheckSettings:
     """What a bot is checked against."""
 
+    workspace: Path
     game: Game
     seats: int
     limits: Limits = field(default_factory=Limits)
@@ -62,40 +61,39 @@ def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResul
     """`entry` and `folder` are as `staged` gives them."""
     require_playable(settings.game, settings.seats)
     result = CheckResult()
-    player = isolate(
-        entry, settings.game, Confinement(settings.limits, str(folder), (str(Path.cwd()),))
-    )
-    trial = Trial(settings.game, entry, settings.seats, lambda *_: player)
+    players = PlayerCache(folder, settings.workspace)
+    player = players.get(settings.game, settings.limits, False, entry)
+    trial = Trial(settings.game, player, settings.seats)
     try:
-        meter = player.load().meter
-        result.warnings += [f"this system lacks {lack}" for lack in player.missing]
+        player.load()
+        result.warnings += [f"this system lacks {lack}" for lack in player.missing_protections]
         result.load_seconds = player.seconds
         played = _first_pass(trial, result)
         result.seconds = player.seconds - result.load_seconds
-        result.moves, result.longest = player.moves, meter.longest
+        result.moves, result.longest = player.moves, player.longest_move
         player.stop()
         result.output = player.transcript.take(trial.label)
         if not result.faults:
-            again = Trial(settings.game, entry, settings.seats, lambda *_: player)
+            again = Trial(settings.game, player, settings.seats)
             _second_pass(again, played, result)
     except PlayerLost as lost:
         result.faults.append(lost.fault)
         result.output = player.transcript.take(trial.label)
     finally:
-        player.stop()
+        players.close()
     return result
 
 
 def _first_pass(trial: Trial, result: CheckResult) -> list[GameInProgress]:
     played, started = [], time.monotonic()
-    for playing in trial.games(range(GAMES)):
-        assert playing.outcome
-        played.append(playing)
-        winner = playing.outcome.winner
-        result.wins += winner is not None and playing.bots[winner] == trial.candidate
-        faults = [*playing.faults.values(), *(fault for _, fault in trial.finish_faults)]
+    for game in trial.games(range(GAMES)):
+        assert game.outcome
+        played.append(game)
+        winner = game.outcome.winner
+        result.wins += winner is not None and game.bots[winner] == trial.candidate
+        faults = [*game.faults.values(), *(fault for _, fault in trial.finish_faults)]
         if faults and not result.faults:
-            result.first_faulted = playing.number
+            result.first_faulted = game.number
         result.faults += [fault for fault in faults if fault not in result.faults]
         slow = len(played) > 1 and time.monotonic() - started > _ENOUGH_SECONDS
         if slow or len(result.faults) >= _ENOUGH_FAULTS or any(fault.fatal for fault in faults):
@@ -107,7 +105,7 @@ def _first_pass(trial: Trial, result: CheckResult) -> list[GameInProgress]:
 def _second_pass(trial: Trial, played: list[GameInProgress], result: CheckResult) -> None:
     """The same games in a new process and in reverse, which shows what a bot carries over."""
     again = trial.games(range(len(played) - 1, -1, -1))
-    if any(playing.moves != played[playing.number].moves for playing in again):
+    if any(game.moves != played[game.number].moves for game in again):
         result.warnings.append(
             "the same trial games went differently the second time, so its results may not repeat. "
             "Draw only on self.rng, never on the random module or a clock, and keep nothing "
@@ -117,17 +115,7 @@ def _second_pass(trial: Trial, played: list[GameInProgress], result: CheckResult
 
 def debug_game(entry: Entry, settings: CheckSettings, number: int) -> tuple[Outcome, int]:
     """One trial game, in this process. Returns its outcome and the bot's seat."""
-    table = trial_table(entry, settings.seats)
-    deals, owner = Deals(SEED, table), owners(table)
-    playing = GameInProgress(
-        settings.game, deals, number, [owner[copy] for copy in deals.seating(number)], False
-    )
-    own = next(s for s, bot in enumerate(playing.bots) if table.bots[bot].placeholder)
-    bot, state = DebuggedBot(entry, settings.game, deals.seat_rng(number, own)), playing.state
-    while movers := playing.advance():
-        actions = [bot.act(state.view(s)) if s == own else playing.random_action(s) for s in movers]
-        state.apply(*actions)
-        playing.moves += actions
-    assert playing.outcome
-    bot.finish(playing.outcome)
-    return playing.outcome, own
+    trial = Trial(settings.game, DebuggedPlayer(entry, settings.game), settings.seats)
+    (game,) = trial.games(range(number, number + 1))
+    assert game.outcome
+    return game.outcome, game.bots.index(trial.candidate)

@@ -13,22 +13,22 @@ from arena.text import clip
 _PARSED_BYTES = 200_000
 
 
-def games() -> Iterator[tuple[str, str, str]]:
+def games(workspace: Path) -> Iterator[tuple[str, str, str]]:
     """Each game's name or path, its seats, and its options."""
     for name in BUILT_IN:
         rules = load_game(name)
         low, high = rules.min_seats, rules.max_seats
         options = " ".join(f"{key}={str(value).lower()}" for key, value in rules.options.items())
         yield name, f"{low}" if low == high else f"{low} to {high}", options
-    for path in sorted(Path("tournaments/games").glob("[!_.]*")):
+    for path in sorted((workspace / "tournaments/games").glob("[!_.]*")):
         if path.suffix.lower() in FILE_SUFFIXES:
-            yield path.as_posix(), "", ""
+            yield path.relative_to(workspace).as_posix(), "", ""
 
 
-def bots() -> Iterator[tuple[str, str, str]]:
+def bots(workspace: Path) -> Iterator[tuple[str, str, str]]:
     """Each bot's game, name and idea: the workspace's, then shipped ones that it lacks."""
     seen = set()
-    for root, mark in ((Path("bots"), ""), (shipped("bots"), "(shipped) ")):
+    for root, mark in ((workspace / "bots", ""), (shipped("bots"), "(shipped) ")):
         own = [path for _, path in bots_in(root)]
         folders = sorted(p for p in root.glob("[!_.]*") if p.is_dir() and p not in own)
         for folder in (*folders, root):

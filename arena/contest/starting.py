@@ -42,7 +42,7 @@ def make_workspace(folder: Path) -> tuple[int, int]:
     return copied, kept
 
 
-def make_starter(name: str, game: Game) -> Path:
+def make_starter(name: str, game: Game, folder: Path) -> Path:
     name = require_legal(without_suffix(name))
     cls = "".join(word[:1].upper() + word[1:] for word in name.replace("-", "_").split("_"))
     if not cls.isidentifier() or keyword.iskeyword(cls) or cls == "Bot":
@@ -55,7 +55,7 @@ def make_starter(name: str, game: Game) -> Path:
         printable(clip(f"view.{key} = {value!r}", 85)) for key, value in view._fields().items()
     ]
     fields = textwrap.indent("\n".join(lines), "        #   ")
-    path = Path(f"{name}.py")
+    path = folder / f"{name}.py"
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(_STARTER.format(cls=cls, game=printable(game.name), fields=fields))

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.games.interface import View
 from arena.players.player import Fault, NotAnAction
-from arena.plugins.loading import safely
+from arena.plugins.explaining import safely
 from arena.text import clip, printable
 
 MAX_TEXT = 1000

@@ -14,16 +14,17 @@ import pickle
 import signal
 import site
 import sys
+from functools import partial
 from typing import Any, BinaryIO, NoReturn
 
 from arena.players.answers import as_answer
-from arena.players.instances import Host
+from arena.players.instances import BotInstances, log_traceback, seed_globals
 from arena.players.output import LabellingStream
 from arena.players.player import PlayerLost
 from arena.players.sandbox import confinement
 
 MARSHAL, PICKLE = b"m", b"p"
-REPLY_BYTES_PER_TICKET = 256
+REPLY_BYTES_PER_INSTANCE = 256
 SMALL_NUMBERS = "#"
 
 
@@ -93,9 +94,10 @@ def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
     encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 
     source, spec, params = _receive(requests)
-    host = Host(source, spec.load(), cell, stream)
+    bots = BotInstances(source, spec.load(), cell, partial(log_traceback, stream, source))
+    seed_globals(0)
     try:
-        _send(replies, encode(host.load(params)))
+        _send(replies, encode(bots.load(params)))
     except PlayerLost as lost:
         _send(replies, encode(lost.fault))
         _exit(0)
@@ -104,8 +106,10 @@ def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
     gc.set_threshold(20_000)
     while True:
         method, *arguments = _receive(requests)
-        answers = getattr(host, method)(*arguments)
-        if method == "act":
+        if method == "begin":
+            stream.reset()
+        answers = getattr(bots, method)(*arguments)
+        if method in ("act", "act_bundled"):
             # Cards and other small numbers, which is most answers, go quicker in hexadecimal.
             try:
                 _send(replies, SMALL_NUMBERS + bytes(answers).hex())
@@ -116,7 +120,7 @@ def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
             line = encode(answers)
         except ValueError:  # an integer with too many digits to write
             line = ""
-        if method in ("act", "consult") and not 0 < len(line) <= REPLY_BYTES_PER_TICKET * len(
+        if method in ("act", "act_bundled") and not 0 < len(line) <= REPLY_BYTES_PER_INSTANCE * len(
             answers
         ):
             line = encode(list(map(as_answer, answers)))

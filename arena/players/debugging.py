@@ -1,55 +1,53 @@
-"""A bot in the calling process, with no sandbox or clock, so that prints and debuggers work."""
+"""A bot under `--debug`: in the command's own process, so that prints and debuggers work."""
 
 import sys
 from bdb import BdbQuit
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager
-from random import Random
+from collections.abc import Callable
+from contextlib import chdir
 from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 from arena.errors import ArenaError
-from arena.games.interface import Action, Game, Outcome, View
-from arena.players.answers import as_answer, illegal
-from arena.players.instances import seed_globals
-from arena.plugins.loading import LoadedBot, own_traceback
+from arena.games.interface import Game, View
+from arena.players.answers import illegal
+from arena.players.in_process import InProcessPlayer
+from arena.plugins.explaining import own_traceback
 from arena.plugins.source import Entry
 from arena.text import printable
+
+T = TypeVar("T")
 
 
 class BotFailed(Exception):
     """The bot raised or moved illegally, and the details are already on stderr."""
 
 
-class DebuggedBot:
-    def __init__(self, entry: Entry, game: Game, rng: Random) -> None:
-        self.source = entry.source
-        if self.source.is_program:
-            raise ArenaError(f"{self.source.shown}: --debug is for Python bots. Log to stderr.")
-        seed_globals(0)
-        with self._traced():
-            self.bot = LoadedBot(self.source, game, entry.params).make(rng)
+class DebuggedPlayer(InProcessPlayer):
+    """Its first fault raises `BotFailed`."""
 
-    def act(self, view: View) -> Action:
-        with self._traced():
-            answer = as_answer(self.bot.act(view))
-        if answer not in view.legal_actions:
-            print(f"{self.source.shown}: {illegal(answer, view)}\n{view}", file=sys.stderr)
-            raise BotFailed
-        action: Action = view.legal_actions[view.legal_actions.index(answer)]
-        return action
+    def __init__(self, entry: Entry, game: Game) -> None:
+        if entry.source.is_program:
+            raise ArenaError(f"{entry.source.shown}: --debug is for Python bots. Log to stderr.")
+        super().__init__(entry, game)
 
-    def finish(self, outcome: Outcome) -> None:
-        with self._traced():
-            self.bot.finish(outcome)
+    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+        actions = []
+        for answer, view in zip(super().act(instances, views), views):
+            legal = view.legal_actions
+            if answer not in legal:
+                shown = self.entry.source.shown
+                print(f"{shown}: {illegal(answer, view)}\n{view}", file=sys.stderr)
+                raise BotFailed
+            actions.append(legal[legal.index(answer)])
+        return actions
 
-    @contextmanager
-    def _traced(self) -> Iterator[None]:
-        try:
-            # As in a run, a relative path finds none of the bot's files.
-            with TemporaryDirectory(prefix="arena-") as scratch, chdir(scratch):
-                yield
-        except BdbQuit:
+    def _call(self, method: Callable[..., T], *arguments: Any) -> T:
+        # As in a run, a relative path finds none of the bot's files.
+        with TemporaryDirectory(prefix="arena-") as scratch, chdir(scratch):
+            return method(*arguments)
+
+    def _on_error(self, error: BaseException) -> None:
+        if isinstance(error, BdbQuit | KeyboardInterrupt):
             raise KeyboardInterrupt from None
-        except (Exception, SystemExit) as error:
-            sys.stderr.write(printable(own_traceback(error, self.source), lines=True))
-            raise BotFailed from None
+        sys.stderr.write(printable(own_traceback(error, self.entry.source), lines=True))
+        raise BotFailed from None

@@ -1,4 +1,4 @@
-"""A Python bot's instances. The same code runs in a sandboxed process and in a trusted worker."""
+"""A Python bot's instances. This is the one place that calls a bot, in whatever process."""
 
 import errno
 import random
@@ -8,10 +8,11 @@ from typing import Any
 
 from arena.games.interface import Game, Outcome
 from arena.players.answers import all_plain, as_answer
-from arena.players.output import NO_TICKET, LabellingStream
+from arena.players.output import LOADING, LabellingStream
 from arena.players.player import Fault, PlayerLost
 from arena.plugins.bot import Bot
-from arena.plugins.loading import LoadedBot, explain, own_traceback
+from arena.plugins.explaining import explain, own_traceback
+from arena.plugins.loading import LoadedBot
 from arena.plugins.source import BotSource
 from arena.rng import Rng
 from arena.values import defaults
@@ -35,24 +36,26 @@ def seed_globals(seed: int) -> None:
     _seeded = _global_state()
 
 
-class Host:
-    """Implements `Player`. Before any bot code runs, its ticket goes into `cell[0]`.
+class BotInstances:
+    """Before any bot code runs, its instance's number goes into `cell[0]`.
 
     That is how output gets its label, and how the worker, from outside, sees which game is slow.
     """
 
-    def __init__(self, source: BotSource, game: Game, cell: Any, stream: LabellingStream) -> None:
+    def __init__(
+        self, source: BotSource, game: Game, cell: Any, on_error: Callable[[BaseException], None]
+    ) -> None:
+        """`on_error` sees each exception of the bot's. Unless it raises, a fault is made of it."""
         self.source = source
         self.game = game
         self.cell = cell
-        self.stream = stream
+        self.on_error = on_error
         self.bots: dict[int, Bot] = {}
         self.acts: dict[int, Callable[[Any], Any]] = {}
 
     def load(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """Returns what the bot declares."""
-        self.cell[0] = NO_TICKET
-        seed_globals(0)
+        self.cell[0] = LOADING
         try:
             self.loaded = LoadedBot(self.source, self.game, params)
             cls = self.loaded.cls
@@ -68,53 +71,54 @@ class Host:
     def begin(self, seed: int) -> None:
         self.bots.clear()
         self.acts.clear()
-        self.stream.reset()
         seed_globals(seed)
 
-    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> list[Fault | None]:
+    def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> list[Fault | None]:
         faults: list[Fault | None] = []
-        for ticket, seed in zip(tickets, seeds):
-            self.cell[0] = ticket
+        for instance, seed in zip(instances, seeds):
+            self.cell[0] = instance
             try:
-                bot = self.bots[ticket] = self.loaded.make(Rng(seed))
-                self.acts[ticket] = bot.act
+                bot = self.bots[instance] = self.loaded.make(Rng(seed))
+                self.acts[instance] = bot.act
                 faults.append(None)
             except BaseException as error:
                 faults.append(self._blame(error))
         return faults
 
-    def act(self, tickets: list[int], bundle: Any) -> list[Any]:
-        return self.consult(tickets, self.game._unbundle(bundle))
+    def act_bundled(self, instances: list[int], bundle: Any) -> list[Any]:
+        return self.act(instances, self.game._unbundle(bundle))
 
-    def consult(self, tickets: list[int], views: Iterable[Any]) -> list[Any]:
+    def act(self, instances: list[int], views: Iterable[Any]) -> list[Any]:
         answers = []
         cell, acts = self.cell, self.acts
-        for ticket, view in zip(tickets, views):
-            cell[0] = ticket
+        for instance, view in zip(instances, views):
+            cell[0] = instance
             try:
-                answers.append(acts[ticket](view))
+                answers.append(acts[instance](view))
             except BaseException as error:
                 answers.append(self._blame(error))
         return answers if all_plain(answers) else list(map(as_answer, answers))
 
-    def policy(self, tickets: list[int], views: list[Any]) -> list[Any]:
+    def policy(self, instances: list[int], views: list[Any]) -> list[Any]:
         """For each view, pairs of an action and its probability; or a Fault."""
         answers: list[Any] = []
-        for ticket, view in zip(tickets, views):
-            self.cell[0] = ticket
+        for instance, view in zip(instances, views):
+            self.cell[0] = instance
             try:
-                policy = self.bots[ticket].policy(view)  # type: ignore[attr-defined]
+                policy = self.bots[instance].policy(view)  # type: ignore[attr-defined]
                 answers.append([(as_answer(a), float(p)) for a, p in dict(policy).items()])
             except BaseException as error:
                 answers.append(self._blame(error))
         return answers
 
-    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> list[Fault | None]:
-        faults: list[Fault | None] = [None] * len(tickets)
-        for index, (ticket, outcome) in enumerate(zip(tickets, outcomes)):
-            self.cell[0] = ticket
-            self.acts.pop(ticket, None)
-            bot = self.bots.pop(ticket, None)
+    def finish(
+        self, instances: list[int], outcomes: Sequence[Outcome | None]
+    ) -> list[Fault | None]:
+        faults: list[Fault | None] = [None] * len(instances)
+        for index, (instance, outcome) in enumerate(zip(instances, outcomes)):
+            self.cell[0] = instance
+            self.acts.pop(instance, None)
+            bot = self.bots.pop(instance, None)
             if outcome is not None and bot is not None:
                 try:
                     bot.finish(outcome)
@@ -128,19 +132,27 @@ class Host:
         return _global_state() != _seeded
 
     def _blame(self, error: BaseException) -> Fault:
-        starved = isinstance(error, MemoryError) or (
-            isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EFBIG)
-        )
-        if starved:
+        if starved := _is_lack_of_memory(error):
             # Room to report in: the frames and the instance may hold all the memory there is.
             import traceback
 
             self.acts.pop(self.cell[0], None)
             self.bots.pop(self.cell[0], None)
             traceback.clear_frames(error.__traceback__)
-        elif self.stream.room > 0:
-            self.stream.write(own_traceback(error, self.source))
+        self.on_error(error)
         return Fault("memory" if starved else "crash", explain(error, self.source))
+
+
+def _is_lack_of_memory(error: BaseException) -> bool:
+    return isinstance(error, MemoryError) or (
+        isinstance(error, OSError) and error.errno in (errno.ENOMEM, errno.EFBIG)
+    )
+
+
+def log_traceback(stream: LabellingStream, source: BotSource, error: BaseException) -> None:
+    """An `on_error` that writes to the bot's log."""
+    if stream.room > 0 and not _is_lack_of_memory(error):
+        stream.write(own_traceback(error, source))
 
 
 def _numbers(*values: Any) -> list[int | float]:

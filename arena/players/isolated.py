@@ -1,41 +1,44 @@
 """A bot in a sandboxed process, which is started when needed and again after it is lost."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from arena.games.catalog import spec_of
-from arena.games.interface import Game, Outcome
+from arena.games.interface import Game, Outcome, View
 from arena.players.answers import all_plain, as_answer
 from arena.players.child import SMALL_NUMBERS, frame
 from arena.players.output import Transcript
-from arena.players.player import Fault, NotAnAction, PlayerLost
+from arena.players.player import Fault, NotAnAction, Player, PlayerLost
 from arena.players.process import BotProcess, Confinement
 from arena.plugins.source import Entry
 from arena.text import clip, printable
 
 _SMALL_NUMBERS = SMALL_NUMBERS.encode()
+_ACTING = ("act", "act_bundled")
 
 
-class IsolatedPlayer(ABC):
+class IsolatedPlayer(Player):
+    has_limits = True
+
     def __init__(self, entry: Entry, game: Game, confinement: Confinement) -> None:
         self.entry = entry
         self.game = game
         self.confinement = confinement
         self.transcript = Transcript()
-        self.declared: dict[str, Any] = {}
+        self.declared = {}
         self.process: BotProcess | None = None
         self.moves = 0
         self._seed: int | None = None
-        self._begun = self._parked = False
+        self._begun = self._paused = False
         self._earlier_seconds = 0.0
 
     @abstractmethod
     def _launch(self) -> None:
         """Set `process` and `declared`, or raise `PlayerLost`."""
 
-    def _begin(self, seed: int) -> None:  # noqa: B027
+    def _begin(self, seed: int) -> None:
         """Tell the process that a batch starts."""
 
     @property
@@ -47,14 +50,14 @@ class IsolatedPlayer(ABC):
         return self._earlier_seconds + (self.process.meter.total if self.process else 0)
 
     @property
-    def missing(self) -> Sequence[str]:
-        return self.process.missing if self.process else ()
+    def longest_move(self) -> float:
+        return self.process.meter.longest if self.process else 0.0
 
     @property
-    def wants_outcomes(self) -> bool:
-        return bool(self.declared.get("finish"))
+    def missing_protections(self) -> Sequence[str]:
+        return self.process.missing if self.process else ()
 
-    def load(self) -> BotProcess:
+    def load(self) -> None:
         if not self.running:
             self._earlier_seconds, self.process, self._begun = self.seconds, None, False
             try:
@@ -63,25 +66,23 @@ class IsolatedPlayer(ABC):
                 self.stop()
                 raise PlayerLost("load", lost.fault.detail) from None
         assert self.process
-        if self._parked:
+        if self._paused:
             self.process.pause(False)
-            self._parked = False
+            self._paused = False
         if not self._begun and self._seed is not None:
             self._begun = True
             self.process.meter.spent.clear()
             self._begin(self._seed)
-        return self.process
 
     def begin(self, seed: int) -> None:
         self._seed, self._begun = seed, False
 
-    def park(self) -> int:
-        """Put it aside until its next batch. Returns the bytes of memory that it holds."""
+    def pause(self) -> int:
         if not (self.process and self.running):
             return 0
         self.process.drain()
         self.process.pause(True)
-        self._parked = True
+        self._paused = True
         return self.process.meter.resident()
 
     def stop(self) -> None:
@@ -90,7 +91,7 @@ class IsolatedPlayer(ABC):
 
 
 class PythonPlayer(IsolatedPlayer):
-    """Implements `Player` by calling a `Host` in the other process."""
+    """Each call goes to the `BotInstances` in the other process."""
 
     def _launch(self) -> None:
         process = self.process = BotProcess(self.entry.source, self.confinement, self.transcript)
@@ -102,26 +103,26 @@ class PythonPlayer(IsolatedPlayer):
             raise PlayerLost("load", _special(reply).detail)
         self.declared = reply
 
-    def _call(self, method: str, tickets: list[int], *arguments: Any, plain: bool = True) -> Any:
+    def _call(self, method: str, instances: list[int], *arguments: Any, plain: bool = True) -> Any:
         process = self.process
         assert process
-        (line,) = process.exchange(frame((method, *arguments), plain), tickets)
+        (line,) = process.exchange(frame((method, *arguments), plain), instances)
         if line[:1] == _SMALL_NUMBERS:
             with suppress(ValueError):
                 return bytes.fromhex(line[1:].decode())
         return process.parse(line)
 
     def _each(
-        self, method: str, tickets: list[int], *arguments: Any, plain: bool = True
+        self, method: str, instances: list[int], *arguments: Any, plain: bool = True
     ) -> list[Any]:
-        """A call that is answered ticket by ticket, with any faults among the answers."""
+        """A call that is answered instance by instance, with any faults among the answers."""
         assert self.process
-        answers = self._call(method, tickets, tickets, *arguments, plain=plain)
-        if type(answers) is bytes and method == "act" and len(answers) == len(tickets):
+        answers = self._call(method, instances, instances, *arguments, plain=plain)
+        if type(answers) is bytes and method in _ACTING and len(answers) == len(instances):
             return list(answers)
-        if type(answers) is not list or len(answers) != len(tickets):
+        if type(answers) is not list or len(answers) != len(instances):
             raise self.process.broke("the wrong number of answers")
-        if method == "act" and all_plain(answers):
+        if method in _ACTING and all_plain(answers):
             return answers
         answers = [_special(a) if isinstance(a, dict) else a for a in answers]
         for answer in answers:
@@ -130,35 +131,40 @@ class PythonPlayer(IsolatedPlayer):
                 self.stop()
                 limit = self.confinement.limits.memory_mb
                 raise PlayerLost("memory", f"{answer.detail} (memory_mb is {limit})")
-        return list(map(as_answer, answers)) if method in ("act", "consult") else answers
+        return list(map(as_answer, answers)) if method in _ACTING else answers
 
     def _faults(
-        self, method: str, tickets: list[int], *arguments: Any, plain: bool = True
+        self, method: str, instances: list[int], *arguments: Any, plain: bool = True
     ) -> list[Any]:
-        answers = self._each(method, tickets, *arguments, plain=plain)
+        answers = self._each(method, instances, *arguments, plain=plain)
         return [answer if isinstance(answer, Fault) else None for answer in answers]
 
     def _begin(self, seed: int) -> None:
         self._call("begin", [], seed)
 
-    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
+    def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
-        return self._faults("start", tickets, seats, seeds)
+        return self._faults("start", instances, seats, seeds)
 
-    def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        self.moves += len(tickets)
-        return self._each("act", tickets, self.game._bundle(views), plain=self.game._plain_views)
+    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+        self.moves += len(instances)
+        return self._each("act", instances, views, plain=False)
 
-    def consult(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        return self._each("consult", tickets, views, plain=False)
+    def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
+        self.moves += len(instances)
+        bundle = self.game._bundle(views)
+        return self._each("act_bundled", instances, bundle, plain=self.game._plain_views)
 
-    def policy(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        return self._each("policy", tickets, views, plain=False)
+    def policy(self, instances: list[int], views: list[Any]) -> list[Any]:
+        return self._each("policy", instances, views, plain=False)
 
-    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
+    def finish(self, instances: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
         if not self.running:
             return ()
-        return self._faults("finish", tickets, outcomes, plain=not self.wants_outcomes)
+        assert self.process
+        faults = self._faults("finish", instances, outcomes, plain=not self.wants_outcomes)
+        self.process.meter.forget(instances)
+        return faults
 
     def end(self) -> bool:
         try:

@@ -1,6 +1,6 @@
 """A bot's time and memory, measured from outside its process.
 
-The worker looks in at every tick and charges the time since the last to the ticket that the bot
+The worker looks in at every tick and charges the time since the last to the instance that the bot
 is on, as a sampling profiler would. So no clock is read for each move, and the total is exact
 whatever the bot reports.
 """
@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from arena.players.player import PlayerLost
-from arena.players.sandbox.confinement import SCRATCH_MB
+from arena.players.sandbox.scratch import SCRATCH_FILES, SCRATCH_MB, fits
 from arena.plugins.limits import Limits
 
 ASLEEP = 1 / 3
@@ -21,7 +21,6 @@ ASLEEP = 1 / 3
 QUEUED = 1 / 100 if sys.platform == "linux" else 1 / 10
 """What a second costs a bot that waits for a core. Only Linux shows which of the two it is."""
 _INSPECT_EVERY = 0.1
-_MAX_SCRATCH_FILES = 2000
 
 
 class Meter:
@@ -30,7 +29,7 @@ class Meter:
         self.scratch = scratch
         self.where = where
         self.spent: dict[int, float] = {}
-        """Seconds by ticket."""
+        """Seconds by instance."""
         self.longest = 0.0
         self.total = 0.0
         """CPU seconds, plus what waiting has cost."""
@@ -43,17 +42,17 @@ class Meter:
         self.limits = limits
         self.tick = min(max(min(limits.move_ms, limits.game_ms) / 20_000, 0.001), 0.02)
 
-    def open(self, tickets: Sequence[int], loading: bool = False) -> None:
+    def open(self, instances: Sequence[int], loading: bool = False) -> None:
         """A request goes out. CPU time that threads used since the last one counts towards it."""
-        self._tickets = tickets
+        self._instances = instances
         self._loading = loading
         self._allowed = (self.limits.load_ms if loading else self.limits.move_ms) / 1000
         self._opened = self._since = self.total
-        self._current = tickets[0] if tickets else None
+        self._current = instances[0] if instances else None
         self._looked = time.monotonic()
 
-    def look(self, ticket: int | None) -> None:
-        """The reply is still awaited, and the bot says that it is on `ticket`."""
+    def look(self, instance: int | None) -> None:
+        """The reply is still awaited, and the bot says that it is on `instance`."""
         now = time.monotonic()
         if now - self._looked < self.tick / 2:
             return
@@ -62,26 +61,31 @@ class Meter:
         self._looked = now
         if waited > self.tick / 2:
             self.total += waited * (ASLEEP if self._asleep() else QUEUED)
-        if ticket != self._current and ticket in self._tickets:
-            self._current, self._since = ticket, self.total
+        if instance != self._current and instance in self._instances:
+            self._current, self._since = instance, self.total
         self._check_move(self.total - self._since)
         self._charge(() if self._current is None else (self._current,))
         self._inspect(now)
 
     def close(self) -> None:
         """The reply has come."""
-        single, now = len(self._tickets) <= 1, time.monotonic()
+        single, now = len(self._instances) <= 1, time.monotonic()
         if not single and now - self._closed < self.tick / 4:
             return  # what it used is on the clock, for the next reading
         self._closed = now
         self._read_clock()
         self._check_move(self.total - self._opened if single else 0)
         if single or self.total - self._charged >= self.tick:
-            self._charge(self._tickets)
+            self._charge(self._instances)
         self._inspect(now)
 
+    def forget(self, instances: Sequence[int]) -> None:
+        """Their games are over, and their numbers may be used again."""
+        for instance in instances:
+            self.spent.pop(instance, None)
+
     def _check_move(self, seconds: float) -> None:
-        mean = (self.total - self._opened) / (len(self._tickets) or 1)
+        mean = (self.total - self._opened) / (len(self._instances) or 1)
         seconds = seconds if seconds > mean else mean
         if seconds > self._allowed:
             if self._loading:
@@ -90,12 +94,12 @@ class Meter:
         if seconds > self.longest and not self._loading:
             self.longest = seconds
 
-    def _charge(self, tickets: Sequence[int]) -> None:
-        share = (self.total - self._charged) / (len(tickets) or 1)
+    def _charge(self, instances: Sequence[int]) -> None:
+        share = (self.total - self._charged) / (len(instances) or 1)
         self._charged = self.total
         spent, allowed = self.spent, self.limits.game_ms / 1000
-        for ticket in tickets:
-            spent[ticket] = seconds = spent.get(ticket, 0.0) + share
+        for instance in instances:
+            spent[instance] = seconds = spent.get(instance, 0.0) + share
             if seconds > allowed:
                 raise self._lost(
                     "timeout", f"took over {self.limits.game_ms} ms in a game (game_ms)"
@@ -107,8 +111,8 @@ class Meter:
         self._inspected = now
         if self.resident() > self.limits.memory_mb << 20:
             raise self._lost("memory", f"used over {self.limits.memory_mb} MB (memory_mb)")
-        if not _fits(self.scratch):
-            limit = f"{SCRATCH_MB} MB or {_MAX_SCRATCH_FILES} files"
+        if not fits(self.scratch):
+            limit = f"{SCRATCH_MB} MB or {SCRATCH_FILES} files"
             raise self._lost("memory", f"kept over {limit} in its scratch folder")
 
     def _lost(self, kind: str, what: str) -> PlayerLost:
@@ -152,22 +156,3 @@ class Meter:
 
         self._process = self._process or psutil.Process(self.pid)
         return self._process
-
-
-def _fits(scratch: str) -> bool:
-    folders, files, size = [scratch], 0, 0
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    files += 1
-                    size += entry.stat(follow_symlinks=False).st_size
-                    if files > _MAX_SCRATCH_FILES or size > SCRATCH_MB << 20:
-                        return False
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-        except FileNotFoundError:
-            continue
-        except OSError:  # a folder made so that it cannot be listed could hide anything
-            return False
-    return True

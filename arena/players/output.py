@@ -6,13 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 BYTES_PER_BATCH = 32_768
-NO_TICKET, MANY_TICKETS = -1, -2
+LOADING, MANY_INSTANCES = -1, -2
+"""What stands for an instance's number when output belongs to none, or to several."""
 _TAIL = 8192
 _MARK = "\x1e"
 
 
 class LabellingStream(io.TextIOBase):
-    """A bot's stdout. It marks each change of the current ticket, which it reads from `cell`."""
+    """A bot's stdout. It marks each change of the current instance, which it reads from `cell`."""
 
     encoding = "utf-8"
 
@@ -23,7 +24,7 @@ class LabellingStream(io.TextIOBase):
         self.reset()
 
     def reset(self) -> None:
-        self._ticket: int | None = None
+        self._instance: int | None = None
         self.room = BYTES_PER_BATCH + 1
 
     def writable(self) -> bool:
@@ -34,8 +35,8 @@ class LabellingStream(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self.room > 0 and text:
-            mark = "" if self._cell[0] == self._ticket else f"{_MARK}{self._cell[0]}{_MARK}"
-            self._ticket = self._cell[0]
+            mark = "" if self._cell[0] == self._instance else f"{_MARK}{self._cell[0]}{_MARK}"
+            self._instance = self._cell[0]
             data = (mark + text[: self.room]).encode(errors="backslashreplace")
             self.room -= len(data)
             self._sink(data)
@@ -68,19 +69,19 @@ class Transcript:
         self._head += data[: BYTES_PER_BATCH + 1 - len(self._head)]
         self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
 
-    def mark(self, ticket: int) -> None:
-        self._head += f"{_MARK}{ticket}{_MARK}".encode()[: BYTES_PER_BATCH + 1 - len(self._head)]
+    def mark(self, instance: int) -> None:
+        self._head += f"{_MARK}{instance}{_MARK}".encode()[: BYTES_PER_BATCH + 1 - len(self._head)]
 
     def take(self, label: Callable[[int], str]) -> str:
-        """The lines so far, each led by the label of its ticket."""
+        """The lines so far, each led by the label of its instance."""
         if not self._head:
             return ""
         cut = len(self._head) > BYTES_PER_BATCH
         parts = re.split(rf"{_MARK}(-?\d{{1,12}}){_MARK}", self._head.decode(errors="replace"))
         self._head.clear()
         lines = [
-            f"[{'load' if ticket == NO_TICKET else label(ticket)}] {line}\n"
-            for ticket, text in zip([NO_TICKET, *map(int, parts[1::2])], parts[::2])
+            f"[{'load' if instance == LOADING else label(instance)}] {line}\n"
+            for instance, text in zip([LOADING, *map(int, parts[1::2])], parts[::2])
             for line in text.splitlines()
         ]
         return "".join(lines) + ("[the rest of this batch's output is left out]\n" if cut else "")

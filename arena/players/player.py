@@ -1,10 +1,13 @@
 """What the referee needs from a bot, wherever it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from arena.games.interface import Outcome
+from arena.games.interface import Outcome, View
+from arena.players.output import Transcript
+from arena.plugins.loading import LoadedBot
+from arena.plugins.source import Entry
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class NotAnAction:
 
 
 class PlayerLost(Exception):
-    """A bot's process is gone, and with it all of that bot's games in flight."""
+    """A bot's process is gone, and with it all the games that the bot was playing."""
 
     def __init__(self, kind: str, detail: str) -> None:
         super().__init__(detail)
@@ -32,25 +35,69 @@ class PlayerLost(Exception):
 
 
 class Player(Protocol):
-    """Many instances of one bot. A *ticket* is the number of one seat in one game of a batch."""
+    """One running bot, with an *instance* for each seat of each game that it is playing.
+
+    The caller numbers the instances. Any call that reaches the bot may raise `PlayerLost`.
+    """
+
+    entry: Entry
+    transcript: Transcript
+    """What the bot has printed, if that is captured."""
+    declared: Mapping[str, Any]
+    """What the bot said of itself when it loaded, such as whether it has a `policy`."""
+    loaded: LoadedBot | None = None
+    """The bot's class, if that is in this process."""
+    has_limits: bool = False
+    """Whether the bot has a process of its own, where its time and memory are limited."""
+    moves: int = 0
+    """How many views it has been given, if it has limits."""
+
+    @property
+    def seconds(self) -> float:
+        """The time that the bot has used so far."""
+        return 0.0
+
+    @property
+    def longest_move(self) -> float:
+        """In seconds, if it has limits."""
+        return 0.0
+
+    @property
+    def missing_protections(self) -> Sequence[str]:
+        return ()
+
+    @property
+    def wants_outcomes(self) -> bool:
+        return bool(self.declared.get("finish"))
+
+    def load(self) -> None:
+        """Run the bot's file, unless that is done. `start` does so by itself."""
 
     def begin(self, seed: int) -> None:
         """A batch starts: forget all instances, and seed the global generators."""
 
-    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
+    def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         """Make instances. For each: None or a Fault."""
 
-    def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
-        """For each packed view: an action, a NotAnAction or a Fault."""
+    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+        """For each view: an action, a NotAnAction or a Fault."""
 
-    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
+    def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
+        """The same, for packed views."""
+
+    def policy(self, instances: list[int], views: list[View]) -> list[Any]:
+        """For each view: pairs of an action and its probability, or a Fault."""
+
+    def finish(self, instances: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
         """Tell instances their outcome, if given, and drop them. For each: None or a Fault."""
 
     def end(self) -> bool:
         """The batch is over. Returns whether a global generator was drawn on."""
 
+    def pause(self) -> int:
+        """Put it aside until its next batch. Returns the bytes of memory that it holds."""
+        return 0
+
     def stop(self) -> None:
         """End its process, if it has one. The next `start` makes another."""
-
-    @property
-    def wants_outcomes(self) -> bool: ...
+        return

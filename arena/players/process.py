@@ -3,7 +3,6 @@
 import fcntl
 import json
 import os
-import re
 import select
 import signal
 import subprocess
@@ -17,8 +16,9 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.files import remove_tree
 from arena.players.child import frame
+from arena.players.exits import explain_exit
 from arena.players.meter import Meter
-from arena.players.output import NO_TICKET, Transcript
+from arena.players.output import LOADING, Transcript
 from arena.players.player import PlayerLost
 from arena.players.sandbox import surroundings
 from arena.plugins.limits import Limits
@@ -30,7 +30,7 @@ _BOOT = (
     "del sys.path[0]; from arena.players.child import main; main()"
 )
 _REPLY_BYTES = 1 << 20
-_REPLY_BYTES_PER_TICKET = 16_384
+_REPLY_BYTES_PER_INSTANCE = 16_384
 _PIPE_BYTES = 1 << 18
 
 
@@ -39,8 +39,8 @@ class Confinement:
     limits: Limits
     folder: str
     """Where scratch folders are made."""
-    private: tuple[str, ...] = ()
-    """More folders that must stay unreadable, even if they lie among Python's libraries."""
+    workspace: str
+    """Like `folder`, it stays unreadable even if it lies among Python's libraries."""
 
 
 class BotProcess:
@@ -58,11 +58,11 @@ class BotProcess:
         self.transcript = transcript
         self.alive = True
         self.label: int | None = None
-        """The ticket that output belongs to, for a program, which cannot mark its own."""
+        """The instance that output belongs to, for a program, which cannot mark its own."""
         self.scratch = tempfile.mkdtemp(prefix="scratch-", dir=confinement.folder)
         self._cell = tempfile.TemporaryFile(dir=confinement.folder)  # noqa: SIM115
         self._cell.truncate(8)
-        os.pwrite(self._cell.fileno(), NO_TICKET.to_bytes(8, sys.byteorder, signed=True), 0)
+        os.pwrite(self._cell.fileno(), LOADING.to_bytes(8, sys.byteorder, signed=True), 0)
         (their_requests, self._requests), (self._replies, their_replies) = os.pipe(), os.pipe()
         self._output, their_output = os.pipe()
         passed = (their_requests, their_replies, self._cell.fileno())
@@ -87,11 +87,11 @@ class BotProcess:
         self._poll.register(self._output, select.POLLIN)
         self._received = bytearray()
         transcript.tail = b""
-        transcript.mark(NO_TICKET)
+        transcript.mark(LOADING)
 
         # Our own start-up is not the bot's to pay for, however tight its limits.
         self.meter = Meter(self._popen.pid, Limits(), self.scratch, source.shown)
-        private = [confinement.folder, *confinement.private]
+        private = [confinement.folder, confinement.workspace]
         paths = [*surroundings.readable(list(runtime), private), source.path]
         memory_mb = confinement.limits.memory_mb
         plan = (surroundings.python_path(), paths, self.scratch, memory_mb, list(command))
@@ -107,28 +107,28 @@ class BotProcess:
     def exchange(
         self,
         request: bytes,
-        tickets: Sequence[int],
+        instances: Sequence[int],
         *,
         lines: int = 1,
         loading: bool = False,
         progress: Callable[[int], int] | None = None,
     ) -> list[bytearray]:
-        """Send a request and wait for so many lines. `progress` maps lines come to a ticket."""
+        """Send a request and wait for so many lines. `progress` maps lines come to a instance."""
         meter, received = self.meter, self._received
-        meter.open(tickets, loading)
+        meter.open(instances, loading)
         try:
             unsent = self._write(memoryview(request), registered=False)
             count = received.count(b"\n")
             while unsent or count < lines:
                 for end, _ in self._poll.poll(meter.tick * 1000):
                     if end == self._replies:
-                        count += self._read_reply(len(tickets)).count(b"\n")
+                        count += self._read_reply(len(instances)).count(b"\n")
                     elif end == self._output:
                         self._read_output()
                     else:
                         unsent = self._write(unsent, registered=True)
                 if unsent or count < lines:
-                    meter.look(progress(count) if progress else self._ticket())
+                    meter.look(progress(count) if progress else self._instance())
             meter.close()
         except PlayerLost as lost:
             if not progress and lost.fault.kind in ("timeout", "load"):
@@ -140,7 +140,7 @@ class BotProcess:
         *replies, self._received = received.split(b"\n", lines)
         return replies
 
-    def _ticket(self) -> int:
+    def _instance(self) -> int:
         # Read, not mapped: a bot could truncate the file, and a mapping would then crash us.
         return int.from_bytes(os.pread(self._cell.fileno(), 8, 0), sys.byteorder, signed=True)
 
@@ -157,12 +157,12 @@ class BotProcess:
             self._poll.unregister(self._requests)
         return data
 
-    def _read_reply(self, tickets: int) -> bytes:
+    def _read_reply(self, instances: int) -> bytes:
         data = os.read(self._replies, 65_536)
         if not data:
             raise self._death()
         self._received += data
-        if len(self._received) > _REPLY_BYTES + _REPLY_BYTES_PER_TICKET * tickets:
+        if len(self._received) > _REPLY_BYTES + _REPLY_BYTES_PER_INSTANCE * instances:
             raise PlayerLost("illegal", f"{self.source.shown}: sent a huge answer")
         return data
 
@@ -187,7 +187,7 @@ class BotProcess:
 
     def _ask_where_it_is(self) -> None:
         """The Python child answers this signal by printing its stack, for the bot's log."""
-        self.transcript.mark(self._ticket())
+        self.transcript.mark(self._instance())
         self._popen.send_signal(signal.SIGUSR1)
         with suppress(subprocess.TimeoutExpired):
             self._popen.wait(0.2)
@@ -199,18 +199,7 @@ class BotProcess:
             return PlayerLost("crash", f"{self.source.shown}: closed its line to the referee")
         self.drain()
         words = self.transcript.tail.decode(errors="replace")
-        where = self.source.shown
-        stack = words.rpartition("(most recent call first)")[2] if "call first)" in words else ""
-        if line := re.search(rf'File "{re.escape(self.source.path)}([^"\n]*)", line (\d+)', stack):
-            where = printable(clip(f"{where}{line[1]}:{line[2]}", 200))
-        if re.search(r"MemoryError|out of memory|bad_alloc|Cannot allocate memory", words[-3000:]):
-            return PlayerLost(
-                "memory", f"{where}: used over {self.meter.limits.memory_mb} MB (memory_mb)"
-            )
-        if status >= 0:
-            return PlayerLost("crash", f"{where}: its process exited with status {status}")
-        name = next((each.name for each in signal.Signals if each == -status), -status)
-        return PlayerLost("crash", f"{where}: its process was killed by signal {name}")
+        return explain_exit(self.source, self.meter.limits, status, words)
 
     def parse(self, line: bytearray, **hooks: Any) -> Any:
         try:

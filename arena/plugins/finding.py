@@ -83,9 +83,9 @@ def bots_in(folder: Path) -> Iterator[tuple[str, Path]]:
 class BotFinder:
     """The bots that one game can use from one workspace."""
 
-    def __init__(self, game_name: str, workspace: Path | None = None) -> None:
+    def __init__(self, game_name: str, workspace: Path) -> None:
         self.game_name = game_name
-        self.workspace = (workspace or Path.cwd()).resolve()
+        self.workspace = workspace.resolve()
 
     @cached_property
     def _folders(self) -> list[dict[str, list[tuple[str, Path, str]]]]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from arena.files import CURRENT_FOLDER
 from arena.games.catalog import as_game
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
@@ -21,5 +22,5 @@ def load_bot(
 ) -> Bot:
     """One seeded instance of a bot, by name or path. Its code runs here, with no sandbox."""
     game = as_game(game)
-    source = BotFinder(game.name).find_or_read(name).source
+    source = BotFinder(game.name, CURRENT_FOLDER).find_or_read(name).source
     return LoadedBot(source, game, params or {}).make(seeded(seed))

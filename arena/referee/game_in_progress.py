@@ -1,13 +1,17 @@
-"""One game, as the referee follows it."""
+"""One game, as the referee follows it: chance, faults and the verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from arena.games.interface import Game, Outcome
-from arena.players.player import Fault
+from arena.games.interface import Game, Outcome, State
+from arena.players.answers import illegal
+from arena.players.player import Fault, Player
 from arena.referee import verdicts
 from arena.rng import Rng
-from arena.tournament.deals import Deals, draw
+from arena.tournament.deals import Randomness, draw
+
+Occupant = Player | Fault | None
+"""A seat has a player; or has forfeited before the start; or is the referee's, in a trial."""
 
 
 class GameInProgress:
@@ -16,67 +20,92 @@ class GameInProgress:
         "_stand_in",
         "alive",
         "bots",
-        "boxes",
-        "count",
-        "deals",
         "faulted_at",
         "faults",
-        "first_ticket",
+        "first_instance",
         "game",
-        "movers",
         "moves",
         "number",
+        "occupants",
         "outcome",
-        "seat_boxes",
-        "seat_tickets",
+        "randomness",
         "state",
         "stop_early",
-        "tickets",
     )
 
     def __init__(
-        self, game: Game, deals: Deals, number: int, bots: list[int], stop_early: bool
+        self,
+        game: Game,
+        state: State,
+        randomness: Randomness,
+        number: int,
+        bots: list[int],
+        occupants: Sequence[Occupant],
+        first_instance: int = 0,
+        stop_early: bool = False,
     ) -> None:
         self.game = game
-        self.deals = deals
+        self.state = state
+        self.randomness = randomness
         self.number = number
         self.bots = bots
         """For each seat, its bot's index at the table."""
+        self.occupants = occupants
+        self.first_instance = first_instance
+        """The number of seat 0's instance. Those of the other seats follow."""
         self.stop_early = stop_early
-        self.state = game.start(len(bots))
         self.moves: list[Any] = []
         self.faults: dict[int, Fault] = {}
         self.faulted_at: dict[int, int] = {}
         self.outcome: Outcome | None = None
         self.alive: tuple[int, ...] | None = None
-        self.movers: tuple[int, ...] | None = None
-        self._chance: Iterator[float] | None = None
+        self._chance = randomness.chance(number)
         self._stand_in: Rng | None = None
-        # The rest is the flight's: where each seat's views go, and the same for the movers alone.
-        self.first_ticket = 0
-        self.seat_boxes: list[list[Any]] = []
-        self.seat_tickets: list[int] = []
-        self.boxes: Sequence[list[Any]] = ()
-        self.tickets: Sequence[int] = ()
-        self.count = 0
+
+    def fault(self, seat: int, fault: Fault) -> None:
+        """Only a seat's first fault counts. From there on the referee moves for it."""
+        self.faults.setdefault(seat, fault)
+        self.faulted_at.setdefault(seat, len(self.moves))
 
     def random_action(self, seat: int) -> Any:
         """The referee's move for a seat that has faulted, or that no bot holds."""
         if self._stand_in is None:
-            self._stand_in = self.deals.rng("stand-in", self.number)
+            self._stand_in = self.randomness.rng("stand-in", self.number)
         return self._stand_in.choice(self.state.legal_actions(seat))
+
+    def play_turn(self, answers: list[Any]) -> None:
+        """Apply the movers' answers, with a random action for each that is not a legal one."""
+        state, actions = self.state, []
+        for seat, answer in zip(state.movers(), answers):
+            legal = state.legal_actions(seat)
+            if answer in legal:
+                # The game's own object: the text "7H" becomes the card again.
+                actions.append(legal[legal.index(answer)])
+                continue
+            self.fault(seat, answer if isinstance(answer, Fault) else self._illegal(seat, answer))
+            actions.append(self.random_action(seat))
+        if not self._forfeited():
+            state.apply(*actions)
+            self.moves += actions
+
+    def _illegal(self, seat: int, answer: Any) -> Fault:
+        player = self.occupants[seat]
+        assert player is not None and not isinstance(player, Fault)
+        view = self.state.view(seat)
+        return Fault("illegal", f"{player.entry.source.shown}: {illegal(answer, view)}")
+
+    def _forfeited(self) -> bool:
+        return bool(self.faults) and len(self.faults) >= len(self.bots) - 1
 
     def advance(self) -> tuple[int, ...]:
         """Make chance's moves. Returns the seats to ask, or none once `outcome` is set."""
         game, state, seats = self.game, self.state, len(self.bots)
-        if self.faults and len(self.faults) >= seats - 1:
+        if self.faults and self._forfeited():
             self.outcome = verdicts.forfeited(game, state, seats, self.faults)
             return ()
         while not (movers := state.movers()) and len(self.moves) < game.max_moves:
             if not (chances := state.chances()):
                 break
-            if self._chance is None:
-                self._chance = self.deals.chance(self.number)
             self.moves.append(draw(chances, next(self._chance)))
             state.apply(self.moves[-1])
         outcome = None if movers else state.outcome()

@@ -26,25 +26,25 @@ class Scoresheet:
         self._keep_moves = keep_moves
         self._faults: dict[int, list[SeatFault]] = {}
 
-    def enter(self, playing: GameInProgress) -> None:
-        records, outcome, number = self._records, playing.outcome, playing.number
+    def enter(self, game: GameInProgress) -> None:
+        records, outcome, number = self._records, game.outcome, game.number
         assert outcome is not None
         row = number - records.start
-        records.bots[row] = playing.bots
+        records.bots[row] = game.bots
         records.places[row] = outcome.places
         records.scores[row] = outcome.scores
         records.winners[row] = -1 if outcome.winner is None else outcome.winner
         records.rounds[row] = outcome.rounds
         records.reasons[row] = str(outcome.reason)
-        if playing.faults:
-            faults = sorted(playing.faults.items())
+        if game.faults:
+            faults = sorted(game.faults.items())
             self._faults[number] = [
-                SeatFault(number, s, f.kind, f.detail, playing.faulted_at[s]) for s, f in faults
+                SeatFault(number, s, f.kind, f.detail, game.faulted_at[s]) for s, f in faults
             ]
         if self._keep_moves:
-            records.moves[number] = playing.moves
-        elif playing.faults or number < KEPT_PER_TABLE:
-            records.moves[number] = playing.moves
+            records.moves[number] = game.moves
+        elif game.faults or number < KEPT_PER_TABLE:
+            records.moves[number] = game.moves
             faulted = sorted(n for n in records.moves if n >= KEPT_PER_TABLE)
             for surplus in faulted[KEPT_FAULTED_PER_BATCH:]:
                 del records.moves[surplus]

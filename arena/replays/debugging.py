@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
-from arena.players.debugging import DebuggedBot
+from arena.players.debugging import DebuggedPlayer
 from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.source import Entry
 from arena.replays.displays import display_for
@@ -28,18 +28,18 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     if only_seat is not None and only_seat not in seats:
         raise ArenaError(f"{name} did not hold seat {only_seat}; {played.names[only_seat]} did.")
     if from_file:
-        entry, changed = BotFinder(game.name).find_or_read(wanted), False
+        entry, changed = BotFinder(game.name, replay.workspace).find_or_read(wanted), False
     else:
-        entry, changed = entry_now(replay.about, name)
+        entry, changed = entry_now(replay, name)
     if changed:
         tell(f"{entry.source.shown} has changed since the run.")
     # Deals depend on the table's names alone, so the other bots need not exist any more.
     entries = tuple(Entry(each, entry.source) for each in played.table.names)
     deals = Deals(seed_of(replay), Table(entries, played.table.copies))
-    bots = {
-        seat: DebuggedBot(entry, game, deals.seat_rng(played.number, seat))
-        for seat in (seats if only_seat is None else [only_seat])
-    }
+    seeds = deals.seat_seeds(played.number)
+    bots = {s: DebuggedPlayer(entry, game) for s in (seats if only_seat is None else [only_seat])}
+    for seat, player in bots.items():
+        player.start([seat], [seat], [seeds[seat]])
     cursor = Cursor(game, len(played.names), played.moves)
     shows_chance = display_for(game, len(played.names)).shows_chance
     fault_moves = {fault.seat: fault.move for fault in played.faults}
@@ -48,7 +48,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     def ask(seat: int) -> Any:
         nonlocal asked
         asked += 1
-        return bots[seat].act(cursor.state.view(seat))
+        return bots[seat].act([seat], [cursor.state.view(seat)])[0]
 
     for step in cursor:
         number += bool(step.movers or shows_chance)
@@ -68,7 +68,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
         if seat in bots and fault_moves.get(seat) == cursor.made:
             tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
     for seat in sorted(bots.keys() - fault_moves):
-        bots[seat].finish(played.outcome)
+        bots[seat].finish([seat], [played.outcome])
     tell(f"{entry.name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
     for fault in played.faults:
         if fault.seat in bots:

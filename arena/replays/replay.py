@@ -14,6 +14,7 @@ from arena.store.description import Description
 
 @dataclass(frozen=True)
 class Replay:
+    workspace: Path
     about: Description
     folder: Path
     game: Game
@@ -29,11 +30,11 @@ def seed_of(replay: Replay) -> int:
         return store.secret_seed()
 
 
-def entry_now(about: Description, name: str) -> tuple[Entry, bool]:
+def entry_now(replay: Replay, name: str) -> tuple[Entry, bool]:
     """A bot of the run as it is today, and whether it has changed since."""
-    note = next(note for note in about.bots if note.name == name)
+    note = next(note for note in replay.about.bots if note.name == name)
     shown = Path(note.shown)
-    folders = shown.parent, shipped("bots").parent / shown.parent
+    folders = replay.workspace / shown.parent, shipped("bots").parent / shown.parent
     paths = [p for folder in folders for _, p in bots_in(folder) if normal(p.name) == shown.name]
     if not paths:
         raise ArenaError(f"{note.shown} is gone, and this game needs {name} to play. Put it back.")

@@ -137,10 +137,9 @@ class Round(NamedTuple):
 def rounds_of(description: Description) -> list[Round]:
     matches = description.matches
     last = max((match.round for match in matches), default=0)
-    closing = ("Final", "Semi-finals", "Quarter-finals") if description.format == "knockout" else ()
     return [
         Round(
-            closing[last - number] if last - number < len(closing) else f"Round {number}",
+            description.format_class.round_name(number, last),
             [match for match in matches if match.round == number],
             match_points(match for match in matches if match.round < number),
         )

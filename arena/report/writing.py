@@ -47,7 +47,7 @@ def write_report(store: Store, results: Results) -> list[str]:
     with _optional("replays", problems):
         films = chosen_replays(store, results)
 
-    sweep = lineup_charts(results.tables) if about.format == "lineup" else {}
+    sweep = lineup_charts(results.tables) if about.format_class.varies_copies else {}
     for measure in MEASURES:
         (folder / f"{measure}.png").unlink(missing_ok=True)
     with _optional("PNG plots", problems):

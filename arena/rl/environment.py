@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.games.catalog import as_game
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
+from arena.players.player import Player
 from arena.plugins.finding import BotFinder
-from arena.plugins.loading import LoadedBot
+from arena.rl.seated_bot import SeatedBot
 
 BotName = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -53,11 +56,14 @@ def rl_env(
     return OrderEnforcingWrapper(ArenaEnv(rules, seats, seated, render_mode))
 
 
-def _load(bot: BotName, game: Game) -> LoadedBot:
+def _load(bot: BotName, game: Game) -> Player:
     given: Mapping[str, Any] = bot if isinstance(bot, Mapping) else {"name": bot}
     if not isinstance(given.get("name"), str | os.PathLike) or given.keys() - {"name", "params"}:
         raise ArenaError(f'a bot is a name, a path or {{"name": ..., "params": ...}}, not {bot!r}.')
-    source = BotFinder(game.name).find_or_read(given["name"]).source
+    entry = BotFinder(game.name, CURRENT_FOLDER).find_or_read(given["name"])
+    source = entry.source
     if source.is_program:
         raise ArenaError(f"{source.shown} is a program, and only Python bots can sit in rl_env.")
-    return LoadedBot(source, game, given.get("params") or {})
+    player = SeatedBot(replace(entry, params=given.get("params") or {}), game)
+    player.load()
+    return player

@@ -1,7 +1,7 @@
 """A game as PettingZoo's cycle of agents, one decision a step."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -10,12 +10,30 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from arena.errors import ArenaError
-from arena.games.interface import Game, Outcome
+from arena.games.interface import Game
 from arena.players.answers import as_answer, shown
-from arena.plugins.loading import LoadedBot
-from arena.referee import verdicts
-from arena.rng import seeded
-from arena.tournament.deals import draw
+from arena.players.player import Player
+from arena.referee.game_in_progress import GameInProgress
+from arena.referee.one_game import finish_game, play_turns
+from arena.rng import Rng, seeded
+
+
+class _Episode:
+    """The `Randomness` of one game. Its own streams keep it from depending on earlier games."""
+
+    def __init__(self, rng: Random, seats: int, bots: Iterable[int]) -> None:
+        self._chance = Random(rng.getrandbits(64))
+        states = {seat: seeded(rng.getrandbits(64)).getstate()[0] for seat in bots}
+        self._seeds = [states.get(seat, 0) for seat in range(seats)]
+
+    def chance(self, number: int) -> Iterator[float]:
+        return iter(self._chance.random, None)
+
+    def seat_seeds(self, number: int) -> list[int]:
+        return self._seeds
+
+    def rng(self, purpose: str, number: int) -> Rng:
+        return Rng(self._chance.getrandbits(128))
 
 
 class ArenaEnv(AECEnv):  # type: ignore[misc]
@@ -24,7 +42,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "is_parallelizable": False}
 
     def __init__(
-        self, game: Game, seats: int, bots: Mapping[int, LoadedBot], render_mode: str | None
+        self, game: Game, seats: int, bots: Mapping[int, Player], render_mode: str | None
     ) -> None:
         super().__init__()
         try:
@@ -40,7 +58,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         self.metadata = {**self.metadata, "name": game.name}
         self.render_mode = render_mode
         self._seats = seats
-        self._loaded = bots
+        self._players = bots
         self._numbers = {action: number for number, action in enumerate(self.actions)}
         self._seat_of = {f"seat_{seat}": seat for seat in range(seats) if seat not in bots}
         self._rng = Random()
@@ -63,14 +81,11 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = Random(operator.index(seed))
-        # Separate streams, so that an episode's deal does not depend on how earlier ones went.
-        self._chance = Random(self._rng.getrandbits(64))
-        self._bots = {
-            seat: bot.make(seeded(self._rng.getrandbits(64))) for seat, bot in self._loaded.items()
-        }
+        seats, episode = list(range(self._seats)), _Episode(self._rng, self._seats, self._players)
         self._state = self.game.start(self._seats)
-        self._chosen: list[Any] = []
-        self._moves = 0
+        occupants = list(map(self._players.get, seats))
+        self._played = GameInProgress(self.game, self._state, episode, 0, seats, occupants)
+        self._turns = play_turns(self._played, callers=set(self._seat_of.values()))
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -78,7 +93,7 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._advance()
+        self._advance(None)
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self._state.view(self._seat_of[agent])
@@ -95,41 +110,23 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         legal = {self._numbers[a]: a for a in self._state.legal_actions(self._seat_of[agent])}
         if number not in list(legal):
             raise ValueError(f"{agent} cannot take action {shown(number)}. See its action_mask.")
-        self._chosen.append(legal[number])
-        self._advance()
+        self._advance(legal[number])
 
-    def _advance(self) -> None:
+    def _advance(self, action: Any) -> None:
         """Play chance and the bots until an agent is to choose, or the game is over."""
-        state = self._state
         self._over = False
-        while (outcome := state.outcome()) is None and self._moves < self.game.max_moves:
-            movers = state.movers()
-            if not movers:
-                self._chosen.append(draw(state.chances(), self._chance.random()))
-            for seat in movers[len(self._chosen) :]:
-                if seat not in self._bots:
-                    self.agent_selection = f"seat_{seat}"
-                    return
-                self._chosen.append(self._ask(seat))
-            state.apply(*self._chosen)
-            self._moves += len(self._chosen)
-            self._chosen = []
-        ended = self.terminations if outcome else self.truncations
-        ended.update(dict.fromkeys(self.agents, True))
-        self._finish(outcome or verdicts.capped(self.game, state, self._seats, self._moves))
+        try:
+            self.agent_selection = f"seat_{self._turns.send(action)}"
+        except StopIteration:
+            self._finish()
 
-    def _ask(self, seat: int) -> Any:
-        bot, legal = self._bots[seat], self._state.legal_actions(seat)
-        action = as_answer(bot.act(self._state.view(seat)))
-        if action not in legal:
-            who = f"{type(bot).__name__}, in seat {seat},"
-            raise ArenaError(f"{who} played {shown(action)}, which is not legal.")
-        return legal[legal.index(action)]
-
-    def _finish(self, outcome: Outcome) -> None:
+    def _finish(self) -> None:
         self._over = True
-        for bot in self._bots.values():
-            bot.finish(outcome)
+        ended = self.terminations if self._state.outcome() else self.truncations
+        ended.update(dict.fromkeys(self.agents, True))
+        finish_game(self._played)
+        outcome = self._played.outcome
+        assert outcome
         for agent, seat in self._seat_of.items():
             self.rewards[agent] = float(outcome.scores[seat])
             self.infos[agent] = {"outcome": outcome}

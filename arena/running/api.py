@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.running.runner import Watcher, run_tournament
 from arena.tournament.reading import read_tournament
 
@@ -34,5 +35,5 @@ def run(
     """
     if workers is not None and workers < 1:
         raise ArenaError(f"workers must be at least 1, not {workers}.")
-    chosen = read_tournament(tournament).overridden(workers, trusted)
+    chosen = read_tournament(tournament, CURRENT_FOLDER).overridden(workers, trusted)
     return run_tournament(chosen, _Warner(), fresh=fresh, cluster=cluster).results

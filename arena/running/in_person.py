@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -11,12 +11,12 @@ from arena.games.conformance import require_playable
 from arena.games.interface import Game
 from arena.players.cache import PlayerCache
 from arena.players.player import Player, PlayerLost
-from arena.players.process import Confinement
 from arena.plugins.finding import BotFinder
 from arena.plugins.limits import Limits
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress
+from arena.referee.one_game import finish_game, play_turns
 from arena.referee.referee import Referee
 from arena.replays.narration import ending, seating
 from arena.running.person import Person
@@ -29,6 +29,7 @@ _PERSON = "(you)"
 
 
 def play_in_person(
+    workspace: Path,
     game: Game,
     bots: Sequence[str],
     seat: int,
@@ -45,22 +46,16 @@ def play_in_person(
     if not 0 <= seat < seats:
         raise ArenaError(f"this game has seats 0 to {seats - 1}, not {seat}.")
     require_playable(game, seats)
-    entries = _entries(game, bots)
+    entries = _entries(BotFinder(game.name, workspace), bots)
     seed = secrets.randbits(128) if seed is None else seed
-    with ExitStack() as stack:
-        folder = stack.enter_context(folder_for_bots())
-        players = PlayerCache(
-            game, Confinement(Limits(), str(folder), (str(Path.cwd()),)), trusted=False
-        )
-        stack.callback(players.close)
+    with folder_for_bots() as folder, closing(PlayerCache(folder, workspace)) as players:
         copies = [snapshot(entry, folder) for entry in entries]
         table = Table.of([Entry(_PERSON, copies[0].source), *copies])
-        person = Person(seat, read, write)
 
-        def hire(entry: Entry, copy: int, at: int) -> Player:
+        def player_for(entry: Entry, copy: int, at: int) -> Player | None:
             if entry.name == _PERSON:
-                return person
-            player = players.hire(entry, copy, at)
+                return None
+            player = players.get(game, Limits(), False, entry, copy, at)
             try:
                 player.load()
             except PlayerLost as lost:
@@ -68,27 +63,26 @@ def play_in_person(
             return player
 
         number, names = _rotation(table, seed, seat)
-
-        class Followed(Referee):
-            def _playing(self, number: int) -> GameInProgress:
-                playing = super()._playing(number)
-                person.follow(playing, names)
-                return playing
-
         write(f"{game.name}. {seating(names)} Type quit to leave.")
-        ended: list[GameInProgress] = []
-        Followed(game, Batch(table, number, number + 1), seed, hire).play([number], ended.append, 1)
-        for lack in dict.fromkeys(lack for player in players.at_work for lack in player.missing):
+        referee = Referee(game, Batch(table, number, number + 1), seed, player_for)
+        played = referee.deal(number, GameInProgress)
+        person = Person(played, names, seat, read, write)
+        turns = play_turns(played, callers=[seat])
+        with suppress(StopIteration):
+            next(turns)
+            while True:
+                turns.send(person.choose())
+        finish_game(played)
+        for lack in dict.fromkeys(lack for p in players.in_use for lack in p.missing_protections):
             write(f"This system lacks {lack}.")
     person.catch_up()
     # Only now: the message of an illegal move gives away that bot's hand.
-    faults = [(at, fault.kind, fault.detail) for at, fault in sorted(ended[0].faults.items())]
-    assert ended[0].outcome
-    write("\n" + ending(ended[0].outcome, names, faults))
+    faults = [(at, fault.kind, fault.detail) for at, fault in sorted(played.faults.items())]
+    assert played.outcome
+    write("\n" + ending(played.outcome, names, faults))
 
 
-def _entries(game: Game, bots: Sequence[str]) -> list[Entry]:
-    finder = BotFinder(game.name)
+def _entries(finder: BotFinder, bots: Sequence[str]) -> list[Entry]:
     entries = [finder.find_or_read(bot) for bot in bots]
     first: dict[str, Entry] = {}
     for entry in entries:

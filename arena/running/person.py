@@ -1,4 +1,4 @@
-"""A person as one more player: told what its seat may know, and asked for its moves."""
+"""A person in a seat: told what its seat may know, and asked for its moves."""
 
 import re
 import unicodedata
@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena.games.interface import Outcome
 from arena.referee.game_in_progress import GameInProgress
 from arena.replays.displays import display_for
 from arena.replays.narration import told
@@ -22,19 +21,22 @@ class Left(Exception):
 
 
 class Person:
-    """Implements `Player`, for one seat of one game. `read` raises EOFError when input ends."""
+    """`read` raises EOFError when input ends."""
 
-    wants_outcomes = False
-
-    def __init__(self, seat: int, read: Callable[[str], str], write: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        played: GameInProgress,
+        names: Sequence[str],
+        seat: int,
+        read: Callable[[str], str],
+        write: Callable[[str], None],
+    ) -> None:
+        self._names = names
         self._seat = seat
         self._read = read
         self._write = write
-
-    def follow(self, playing: GameInProgress, names: Sequence[str]) -> None:
-        self._names = names
-        self._display = display_for(playing.game, len(names))
-        self._cursor = Cursor(playing.game, len(names), playing.moves)
+        self._display = display_for(played.game, len(names))
+        self._cursor = Cursor(played.game, len(names), played.moves)
 
     def catch_up(self) -> None:
         """Tell the moves since the last time, as far as they were public, and the position."""
@@ -45,7 +47,7 @@ class Person:
         cut = ["..."] if len(lines) == lines.maxlen else []
         self._write("\n".join([*cut, *lines, "", display.seen(cursor.state, self._seat)]))
 
-    def act(self, tickets: list[int], views: list[Any]) -> list[Any]:
+    def choose(self) -> Any:
         self.catch_up()
         legal = self._cursor.state.legal_actions(self._seat)
         choices = ", ".join(map(str, legal))
@@ -56,26 +58,11 @@ class Person:
             except EOFError:
                 raise Left from None
             if len(meant := meanings(text, legal)) == 1:
-                return meant
+                return meant[0]
             if text.casefold() in _LEAVING:
                 raise Left
             mistake = f'"{clip(text, 40)}" is not a legal move. ' if text else ""
             self._write(f"{mistake}Type one of: {choices} (or quit).")
-
-    def begin(self, seed: int) -> None:
-        """A person has no generators to seed."""
-
-    def start(self, tickets: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
-        return ()
-
-    def finish(self, tickets: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
-        return ()
-
-    def end(self) -> bool:
-        return False
-
-    def stop(self) -> None:
-        """There is no process to end."""
 
 
 def meanings(text: str, legal: Sequence[Any]) -> list[Any]:

@@ -1,6 +1,7 @@
 """Any stored game with its moves: those that were kept, or else by playing it again."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from arena.plugins.limits import Limits
 from arena.replays.narration import verdict
@@ -12,12 +13,12 @@ from arena.tournament.model import Tournament
 from arena.tournament.tables import Batch, Table
 
 
-def fetch(name: str, game_id: str) -> Replay:
-    with Store(results_folder(name)) as store:
+def fetch(name: str, game_id: str, workspace: Path) -> Replay:
+    with Store(results_folder(name, workspace)) as store:
         about = store.description()
         table, records, number = store.find_game(game_id)
         stored = Played.of(table, records, number, records.moves.get(number, ()))
-        replay = Replay(about, store.folder, rules_of(about), stored, [])
+        replay = Replay(workspace, about, store.folder, rules_of(about), stored, [])
     if number in records.moves:
         return replay
     # The global generators are seeded once a batch, so their games repeat only all together.
@@ -26,22 +27,24 @@ def fetch(name: str, game_id: str) -> Replay:
 
 def _played_again(replay: Replay, among: tuple[int, int] | None = None) -> Replay:
     from arena.running.session import Session
+    from arena.workers.pool import open_pool
 
     about, stored = replay.about, replay.played
-    found = [entry_now(about, name) for name in stored.table.names]
+    found = [entry_now(replay, name) for name in stored.table.names]
     table = Table(tuple(entry for entry, _ in found), stored.table.copies)
     tournament = Tournament(
+        replay.workspace,
         about.name,
         replay.game,
         table.bots,
         limits=Limits(**about.limits),
         trusted=about.trusted,
         stop_early=about.stop_early,
-        workers=1,
     )
     notes: list[str] = []
-    with Session(tournament, seed_of(replay), notify=notes.append) as session:
-        session.benched, session.without_finish = about.benched, set(about.without_finish)
+    with open_pool(replay.workspace, 1) as pool:
+        session = Session(pool, tournament, seed_of(replay), notify=notes.append)
+        session.given_up, session.without_finish = about.given_up, set(about.without_finish)
         batch = Batch(table, *(among or (stored.number, stored.number + 1)))
         ((_, packed),) = session.play([batch], keep_moves=True)
     records = packed.unpack()

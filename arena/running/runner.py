@@ -14,15 +14,13 @@ from arena.running.folder import BotLogs, locked, logging_to
 from arena.running.result_files import write_result_files
 from arena.running.session import Session
 from arena.running.stored_games import StoredGames
-from arena.store.database import Store, StoredTable
+from arena.store.database import Store
 from arena.store.description import BotNote, Description
-from arena.store.location import RESULTS
-from arena.tournament.formats import catalog as formats
-from arena.tournament.formats.matches import Match
-from arena.tournament.formats.scores import Score, score_of
+from arena.store.location import results_root
 from arena.tournament.model import Tournament
 from arena.tournament.tables import Batch
 from arena.version import __version__
+from arena.workers.pool import open_pool
 
 if TYPE_CHECKING:
     from arena.results.standings import Results
@@ -59,7 +57,7 @@ class Run:
 def run_tournament(
     tournament: Tournament, watcher: Watcher, *, fresh: bool = False, cluster: str | None = None
 ) -> Run:
-    folder = RESULTS / tournament.name
+    folder = results_root(tournament.workspace) / tournament.name
     with (
         locked(folder),
         Store(folder, write=True) as store,
@@ -73,28 +71,26 @@ def run_tournament(
         description = _describe(tournament)
         bot_logs = BotLogs(folder)
         bot_logs.keep_only(set() if fresh else _unchanged_bots(store, description))
-        with Session(
-            tournament,
-            seed,
-            notify=watcher.notice,
-            on_output=bot_logs.add,
-            within=folder,
-            cluster=cluster,
-        ) as session:
+        with open_pool(
+            tournament.workspace, tournament.workers, cluster=cluster, within=folder
+        ) as pool:
+            session = Session(pool, tournament, seed, notify=watcher.notice, on_output=bot_logs.add)
             _screen(tournament, session, description)
             store.begin_run(fresh=fresh)
             store.describe(description)
-            rounds = _Rounds(
-                session, store, StoredGames(store, tournament, seed, session.benched), watcher
-            )
-            description.matches = rounds.play(tournament, seed, set(description.unloadable))
+            stored = StoredGames(store, tournament, seed, session.given_up)
+            schedule = tournament.schedule(seed, description.unloadable, stored.score)
+            reused = 0
+            for meetings in tournament.format.rounds(schedule):
+                reused += _play_round(meetings, session, stored, watcher)
+        description.matches = schedule.matches
         description.finished = True
         store.describe(description)
         store.commit()
         results = write_result_files(store, watcher.notice)
-        log.info("finished: %d games played, %d reused", session.modes.total(), rounds.reused)
+        log.info("finished: %d games played, %d reused", session.modes.total(), reused)
     shares = {name: used / session.seconds for name, used in session.bot_seconds.items() if used}
-    return Run(results, description, folder, session.modes, rounds.reused, shares, session.seconds)
+    return Run(results, description, folder, session.modes, reused, shares, session.seconds)
 
 
 def _describe(t: Tournament) -> Description:
@@ -104,10 +100,10 @@ def _describe(t: Tournament) -> Description:
         game_name=t.game.name,
         game_version=t.game.version,
         bots=[BotNote(e.name, e.source.shown, e.source.digest, dict(e.params)) for e in t.bots],
-        format=t.format,
+        format=t.format.name,
         games=t.games,
         ratings=t.ratings,
-        rank_by=t.rank_by or ("matches" if t.format == "knockout" else t.game.objective),
+        rank_by=t.rank_by or t.format.ranked_by or t.game.objective,
         trusted=t.trusted,
         stop_early=t.stop_early,
         limits=asdict(t.limits),
@@ -125,53 +121,28 @@ def _unchanged_bots(store: Store, description: Description) -> set[str]:
 
 
 def _screen(tournament: Tournament, session: Session, description: Description) -> None:
-    seats = formats.seat_counts(tournament)[0]
+    seats = tournament.fewest_seats
     for name, screening in session.screen(tournament.bots, seats).items():
         if screening.load_error:
             description.unloadable[name] = screening.load_error
-        if problem := screening.load_error or screening.benched:
+        if problem := screening.load_error or screening.given_up:
             log.warning("%s: %s", name, problem)
-    description.benched = dict(sorted(session.benched.items()))
+    description.given_up = dict(sorted(session.given_up.items()))
     description.without_finish = sorted(session.without_finish)
 
 
-class _Rounds:
-    def __init__(
-        self, session: Session, store: Store, stored: StoredGames, watcher: Watcher
-    ) -> None:
-        self.session = session
-        self.store = store
-        self.stored = stored
-        self.watcher = watcher
-        self.reused = 0
-
-    def play(self, tournament: Tournament, seed: int, absent: set[str]) -> list[Match]:
-        rounds = formats.rounds(tournament, seed, absent)
-        adaptive = tournament.format in formats.ADAPTIVE
-        try:
-            meetings = next(rounds)
-            while True:
-                self._play_round(meetings)
-                meetings = rounds.send({m: self._score(m) for m in meetings if adaptive})
-        except StopIteration as end:
-            matches: list[Match] = end.value
-            return matches
-
-    def _play_round(self, meetings: list[Batch]) -> None:
-        batches = (batch for meeting in meetings for batch in self.session.split(meeting))
-        missing = [rest for batch in batches if (rest := self.stored.missing(batch))]
-        self.store.commit()
-        self.reused += sum(map(len, meetings)) - sum(map(len, missing))
-        while missing:
-            self.watcher.planned(sum(map(len, missing)))
-            again = []
-            for batch, packed in self.session.play(missing):
-                if whole := self.stored.enter(batch, packed):
-                    again.append(whole)
-                self.watcher.played(len(batch))
-            missing = again
-
-    def _score(self, meeting: Batch) -> Score:
-        table = meeting.table
-        stored = StoredTable(table.label, tuple(entry.name for entry in table.bots), table.copies)
-        return score_of(meeting, self.store.records(stored))
+def _play_round(
+    meetings: list[Batch], session: Session, stored: StoredGames, watcher: Watcher
+) -> int:
+    """Returns how many of the round's games were stored already."""
+    missing = stored.missing(batch for meeting in meetings for batch in session.split(meeting))
+    reused = sum(map(len, meetings)) - sum(map(len, missing))
+    while missing:
+        watcher.planned(sum(map(len, missing)))
+        again = []
+        for batch, packed in session.play(missing):
+            if whole := stored.enter(batch, packed):
+                again.append(whole)
+            watcher.played(len(batch))
+        missing = again
+    return reused

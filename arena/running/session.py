@@ -1,14 +1,9 @@
 """Workers at a tournament's service: they screen bots and play any batches, with no store."""
 
 import logging
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Self
 
-from arena.files import remove_tree
-from arena.games.catalog import spec_of
 from arena.games.conformance import require_playable
 from arena.players.cache import MAX_KEPT
 from arena.plugins.snapshots import snapshot
@@ -17,28 +12,26 @@ from arena.tournament.model import Tournament
 from arena.tournament.records import Packed
 from arena.tournament.tables import Batch
 from arena.workers.jobs import Job, Play, Report, Screen, Screening, Setup, WorkerPool
-from arena.workers.local import LocalPool, usable_cores
 
 log = logging.getLogger("arena")
 log.addHandler(logging.NullHandler())
 
 
 class Session:
-    """Use it in a `with`. Of the tournament it takes the game, limits, mode and workers."""
+    """Of the tournament it takes the game, the limits and the mode. Sessions may share a pool."""
 
     def __init__(
         self,
+        pool: WorkerPool,
         tournament: Tournament,
         seed: int,
         *,
         notify: Callable[[str], None] = lambda text: None,
         on_output: Callable[[str, str], None] = lambda bot, text: None,
-        within: Path | None = None,
-        cluster: str | None = None,
     ) -> None:
-        """The bots' snapshots and scratch folders go into a new folder `within` this one."""
+        self._pool = pool
         self.game = tournament.game
-        self.benched: dict[str, str] = {}
+        self.given_up: dict[str, str] = {}
         self.without_finish: set[str] = set()
         self.modes: Counter[str] = Counter()
         """Games played, by mode."""
@@ -48,30 +41,7 @@ class Session:
         self._on_output = on_output
         self._told: set[str] = set()
         self._copied: set[str] = set()
-        t = tournament
-        setup = Setup(spec_of(t.game), seed, t.limits, t.trusted, t.stop_early)
-        self._folder = Path(tempfile.mkdtemp(prefix=".arena-", dir=within)).resolve()
-        try:
-            self._pool: WorkerPool
-            if cluster:
-                from arena.workers.cluster import ClusterPool
-
-                self._pool = ClusterPool(cluster, setup, self._folder)
-            else:
-                size = t.workers or usable_cores()
-                self._pool = LocalPool(size, setup, self._folder, [str(Path.cwd())])
-        except BaseException:
-            remove_tree(self._folder)
-            raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, *details: object) -> None:
-        try:
-            self._pool.close(gently=kind is None)
-        finally:
-            remove_tree(self._folder)
+        self._setup = Setup.of(tournament, seed)
 
     def screen(self, entries: Sequence[Entry], seats: int) -> dict[str, Screening]:
         """Load each bot and give it the trial. `play` then applies the trial's verdicts."""
@@ -81,8 +51,8 @@ class Session:
         for job, report in self._reports([Screen(entry, seats) for entry in entries]):
             assert isinstance(job, Screen) and report.screening
             found[job.entry.name] = screening = report.screening
-            if screening.benched:
-                self.benched[job.entry.name] = screening.benched
+            if screening.given_up:
+                self.given_up[job.entry.name] = screening.given_up
             if screening.without_finish:
                 self.without_finish.add(job.entry.name)
         return {entry.name: found[entry.name] for entry in entries}
@@ -103,11 +73,11 @@ class Session:
 
     def _job(self, batch: Batch, keep_moves: bool) -> Play:
         names = [entry.name for entry in batch.table.bots]
-        benched = {name: self.benched[name] for name in names if name in self.benched}
-        return Play(batch, benched, tuple(self.without_finish.intersection(names)), keep_moves)
+        given_up = {name: self.given_up[name] for name in names if name in self.given_up}
+        return Play(batch, given_up, tuple(self.without_finish.intersection(names)), keep_moves)
 
     def _for_reuse(self, batches: list[Batch]) -> list[Batch]:
-        """Order the batches in tiles, each with no more bots than a worker keeps loaded."""
+        """Play tables that share bots together, so that those bots stay loaded."""
         entries = {entry.name: entry for batch in batches for entry in batch.table.bots}
         self._copy(entry for batch in batches for entry in batch.table.bots)
         at_table = max((len(batch.table.bots) for batch in batches), default=1)
@@ -126,10 +96,10 @@ class Session:
         for entry in entries:
             if (key := entry.source.digest + entry.source.path) not in self._copied:
                 self._copied.add(key)
-                snapshot(entry, self._folder)
+                snapshot(entry, self._pool.folder)
 
     def _reports(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
-        for job, report in self._pool.run(jobs):
+        for job, report in self._pool.run((self._setup, job) for job in jobs):
             self.seconds += report.seconds
             for name, seconds in report.bot_seconds.items():
                 self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds

@@ -1,41 +1,44 @@
 """Which games the store already has, and which are still to play."""
 
-import hashlib
 from collections.abc import Iterable
 
-from arena.games.catalog import spec_of
-from arena.store.database import Store
+from arena.store.database import Store, StoredTable
+from arena.store.fingerprints import settings_fingerprint, table_fingerprint
+from arena.tournament.formats.scores import Score, score_of
 from arena.tournament.model import Tournament
 from arena.tournament.records import Packed
 from arena.tournament.tables import Batch, Table
 
-REFEREE_VERSION = 1
-"""Raise it with any change to seeding or to verdicts that makes stored games stale."""
-
 
 class StoredGames:
     def __init__(
-        self, store: Store, tournament: Tournament, seed: int, benched: Iterable[str]
+        self, store: Store, tournament: Tournament, seed: int, given_up: Iterable[str]
     ) -> None:
-        t, spec = tournament, spec_of(tournament.game)
-        rules = (spec.source, spec.text, sorted(t.game.options.items()), t.game.version)
-        shared = (REFEREE_VERSION, rules, seed, t.stop_early, t.trusted, t.limits)
-        self._shared = hashlib.sha256(repr(shared).encode()).hexdigest()
+        self._settings = settings_fingerprint(tournament, seed)
         self._store = store
-        self._benched = set(benched)
+        self._given_up = set(given_up)
         self._ids: dict[str, int] = {}
         self._first_parts: dict[tuple[str, int], int] = {}
         """For the rest of a batch, by its table and start: the stored batch that it completes."""
 
     def _table_id(self, table: Table) -> int:
         if table.label not in self._ids:
-            bots = [(entry.fingerprint, entry.name in self._benched) for entry in table.bots]
-            fingerprint = hashlib.sha256(repr((self._shared, bots)).encode()).hexdigest()
+            fingerprint = table_fingerprint(self._settings, table, self._given_up)
             self._ids[table.label] = self._store.table_id(table, fingerprint)
         return self._ids[table.label]
 
-    def missing(self, batch: Batch) -> Batch | None:
-        """Make live what is stored of this batch, and return the rest."""
+    def score(self, meeting: Batch) -> Score:
+        table = meeting.table
+        stored = StoredTable(table.label, tuple(entry.name for entry in table.bots), table.copies)
+        return score_of(meeting, self._store.records(stored))
+
+    def missing(self, batches: Iterable[Batch]) -> list[Batch]:
+        """Make live what is stored of these batches, and return the rest."""
+        missing = [rest for batch in batches if (rest := self._rest_of(batch))]
+        self._store.commit()
+        return missing
+
+    def _rest_of(self, batch: Batch) -> Batch | None:
         table_id = self._table_id(batch.table)
         stored = self._store.starting_at(table_id, batch.start)
         for batch_id, stop, _ in stored:

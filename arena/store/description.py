@@ -5,7 +5,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from arena.games.catalog import GameSpec
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.catalog import FORMATS
 from arena.tournament.formats.matches import Match
+
+_STORED_GIVEN_UP = "benched"
+"""The key that format 1 keeps `Description.given_up` under."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,20 @@ class Description:
     finished: bool = False
     unloadable: dict[str, str] = field(default_factory=dict)
     """The bots that could not load, each with the reason."""
-    benched: dict[str, str] = field(default_factory=dict)
+    given_up: dict[str, str] = field(default_factory=dict)
     """The bots that forfeit every game because they timed out all through the trial."""
     without_finish: list[str] = field(default_factory=list)
     """The bots whose `finish` is not called, because it hung or died all through the trial."""
     matches: list[Match] = field(default_factory=list)
 
+    @property
+    def format_class(self) -> type[Format]:
+        return FORMATS[self.format]
+
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        data = asdict(self)
+        data[_STORED_GIVEN_UP] = data.pop("given_up")
+        return json.dumps(data)
 
     @classmethod
     def from_json(cls, text: str) -> "Description":
@@ -54,6 +65,7 @@ class Description:
 
         data = json.loads(text)
         data["game"] = GameSpec(**{key: frozen(value) for key, value in data["game"].items()})
+        data["given_up"] = data.pop(_STORED_GIVEN_UP)
         data["bots"] = [BotNote(**note) for note in data["bots"]]
         data["matches"] = [Match(**match) for match in data["matches"]]
         return cls(**data)

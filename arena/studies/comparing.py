@@ -21,6 +21,7 @@ from arena.studies.sequential import Estimate, SequentialTest, Verdict
 from arena.tournament.model import Tournament
 from arena.tournament.records import Records
 from arena.tournament.tables import Batch
+from arena.workers.pool import open_pool
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -65,7 +66,8 @@ def compare(
     given = field.settings.seed
     seed = secrets.randbits(63) if given is None else given
     test, interrupted = SequentialTest(high - low or 1, margin), False
-    with Session(field.settings, seed, notify=watcher.notice) as session:
+    with open_pool(field.settings.workspace, field.settings.workers) as pool:
+        session = Session(pool, field.settings, seed, notify=watcher.notice)
         field_games = FieldGames(session, field, watcher)
         playing = bots if field is setting else bots[:1]
         field_games.admit(playing)

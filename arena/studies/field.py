@@ -63,10 +63,10 @@ class Field:
         In a lineup the candidate takes the seats of the first that is there, or else one more.
         """
         wanted = [folded(name) for name in names]
-        if tournament.format != "lineup":
+        if not tournament.format.varies_copies:
             rivals = [entry for entry in tournament.bots if folded(entry.name) not in wanted]
             return cls.against(tournament, rivals)
-        lineup = {folded(e.name): (e, n) for e, n in zip(tournament.bots, tournament.lineup)}
+        lineup = {folded(e.name): (e, n) for e, n in zip(tournament.bots, tournament.format.copies)}
         own = next((name for name in wanted if name in lineup), None)
         own_copies = lineup.pop(own)[1] if own else (1,)
         tables = []

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -11,10 +10,10 @@ from arena.studies.search import Point
 
 
 class Journal:
-    def __init__(self, path: Path, settings: Sequence[object], *, fresh: bool) -> None:
+    def __init__(self, path: Path, settings: str, *, fresh: bool) -> None:
         """`settings` is all that the generations depend on."""
         self.path = path
-        self._fingerprint = hashlib.sha256(repr(settings).encode()).hexdigest()
+        self._fingerprint = hashlib.sha256(settings.encode()).hexdigest()
         self.generations: list[tuple[list[Point], list[float]]] = []
         if not fresh and path.exists():
             self._read()

@@ -19,6 +19,7 @@ from arena.ratings.evidence import Floats
 from arena.results.totals import Z95
 from arena.running.runner import Watcher
 from arena.running.session import Session
+from arena.store.fingerprints import limits_text
 from arena.studies.field import Field, candidate
 from arena.studies.field_games import FieldGames
 from arena.studies.journal import Journal
@@ -26,6 +27,7 @@ from arena.studies.merit import MEASURES, bounds
 from arena.studies.search import ParamSearch, declared_params, default_population
 from arena.studies.sequential import Estimate
 from arena.tournament.tables import Batch
+from arena.workers.pool import open_pool
 
 _HELD_OUT = 10**12
 """The first deal of the final test. Training counts up from 0."""
@@ -59,11 +61,12 @@ def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
     if not 0 < plan.step <= 0.5:
         raise ArenaError(f"--step must be above 0 and at most 0.5, not {plan.step:g}.")
     seed = field.settings.seed or 0
-    with Session(field.settings, seed, notify=watcher.notice) as session:
+    with open_pool(field.settings.workspace, field.settings.workers) as pool:
+        session = Session(pool, field.settings, seed, notify=watcher.notice)
         field_games = FieldGames(session, field, watcher)
         (screening,) = field_games.admit([candidate(bot, 0)])
-        if screening.benched:
-            raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.benched}")
+        if screening.given_up:
+            raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.given_up}")
         params = declared_params(bot, screening.declared)
         plan = replace(plan, population=plan.population or default_population(len(params)))
         assert plan.population
@@ -98,12 +101,16 @@ def _with(bot: Entry, values: Mapping[str, float], number: int) -> Entry:
     return candidate(replace(bot, params={**bot.params, **values}), number)
 
 
-def _settings(bot: Entry, field: Field, plan: Plan, seed: int) -> list[object]:
+def _settings(bot: Entry, field: Field, plan: Plan, seed: int) -> str:
+    """Frozen text, as for a table's fingerprint: a change would stop a search from resuming."""
     t = field.settings
     tables = [table.filled_by(candidate(bot, 0)).label for table in field.tables]
     bots = [entry.fingerprint for entry in (bot, *field.rivals)]
-    rules = spec_of(t.game), t.game.version, t.limits, t.stop_early, field.objective
-    return [bots, tables, rules, t.games, seed, plan.population, plan.step]
+    spec = spec_of(t.game)
+    game = f"GameSpec(source={spec.source!r}, options={spec.options!r}, text={spec.text!r})"
+    rules = f"{game}, {t.game.version}, {limits_text(t.limits)}, {t.stop_early}"
+    search = f"{t.games}, {seed}, {plan.population}, {plan.step}"
+    return f"[{bots}, {tables}, ({rules}, {field.objective!r}), {search}]"
 
 
 def _train(

@@ -8,12 +8,22 @@ import hashlib
 import struct
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from arena.rng import Rng
 from arena.tournament.tables import Table
 
 SEED_BYTES = 16
+
+
+class Randomness(Protocol):
+    """All that is random in a game, by the game's number."""
+
+    def chance(self, number: int) -> Iterator[float]: ...
+
+    def seat_seeds(self, number: int) -> list[int]: ...
+
+    def rng(self, purpose: str, number: int) -> Rng: ...
 
 
 class Deals:
@@ -38,13 +48,15 @@ class Deals:
                 self.rng("order", deal).shuffle(self._order)
         return self._order[turn:] + self._order[:turn]
 
-    def seat_seeds(self, number: int) -> bytes:
+    def seat_seed_bytes(self, number: int) -> bytes:
         """For each seat, SEED_BYTES: its generator's state, the lowest byte first."""
         return self._bytes("seats", number, SEED_BYTES * self.seats)
 
-    def seat_rng(self, number: int, seat: int) -> Rng:
-        state = self.seat_seeds(number)[seat * SEED_BYTES :][:SEED_BYTES]
-        return Rng(int.from_bytes(state, "little"))
+    def seat_seeds(self, number: int) -> list[int]:
+        """For each seat, its generator's state."""
+        data = self.seat_seed_bytes(number)
+        starts = range(0, len(data), SEED_BYTES)
+        return [int.from_bytes(data[at : at + SEED_BYTES], "little") for at in starts]
 
     def chance(self, number: int) -> Iterator[float]:
         """Uniform draws from [0, 1), the same for every rotation of a deal."""

@@ -1,23 +1,31 @@
 """A tournament, checked and with every name resolved."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from arena.games.interface import Game
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.formats.schedule import Schedule
+from arena.tournament.formats.scores import Score
+from arena.tournament.tables import Batch
 
-FORMATS = ("round_robin", "balanced", "lineup", "gauntlet", "swiss", "knockout")
 RATINGS = ("trueskill", "trueskill_online", "elo")
 RANK_BY = ("rating", "score", "wins")
 
 
 @dataclass(frozen=True)
 class Tournament:
+    workspace: Path
+    """The folder that holds bots/, tournaments/ and leaderboard/."""
     name: str
     game: Game
     bots: tuple[Entry, ...]
     """In the order of the file, which is the seeding of a knockout."""
-    format: str = "round_robin"
+    format: Format = field(default_factory=RoundRobin)
     seats: int = 2
     games: int = 100
     seed: int | None = None
@@ -28,15 +36,19 @@ class Tournament:
     ratings: str = "trueskill"
     rank_by: str | None = None
     """None leaves it to the format and the game's objective."""
-    tables: int = 0
-    rounds: int = 0
-    lineup: tuple[tuple[int, ...], ...] = ()
-    """For each of `bots`, the numbers of copies to try."""
-    challengers: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     """What the user should hear before the run, such as files that `all` leaves out."""
     file: str | None = None
     """The file's path as the user would type it; None for a dict."""
+
+    @property
+    def fewest_seats(self) -> int:
+        return self.format.seat_counts(self.seats)[0]
+
+    def schedule(
+        self, seed: int, absent: Collection[str], score: Callable[[Batch], Score]
+    ) -> Schedule:
+        return Schedule(self.bots, absent, self.seats, self.games, self.game.objective, seed, score)
 
     def overridden(self, workers: int | None, trusted: bool) -> "Tournament":
         """With what the command line says in place of what the file does."""

@@ -13,20 +13,14 @@ from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
 from arena.games.interface import Game
 from arena.plugins.finding import BotFinder, normal
 from arena.plugins.limits import Limits
-from arena.text import counted
-from arena.tournament.entrants import MAX_BYTES, MAX_NODES, Entrants, copies, listed
-from arena.tournament.formats.catalog import count_tables
-from arena.tournament.model import FORMATS, RANK_BY, RATINGS, Tournament
+from arena.tournament.entrants import MAX_BYTES, MAX_NODES, Entrants
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.catalog import FORMATS
+from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.keys import MAX_GAMES, MAX_TABLES, Keys
+from arena.tournament.model import RANK_BY, RATINGS, Tournament
 
-MAX_TABLES = 100_000
-MAX_GAMES = 200_000_000
-
-_FORMAT_KEYS = {
-    "tables": "balanced",
-    "lineup": "lineup",
-    "challengers": "gauntlet",
-    "rounds": "swiss",
-}
+_FORMAT_KEYS = {kind.key: kind for kind in FORMATS.values() if kind.key}
 _KEYS = (
     *("name", "game", "format", "seats", "bots", "games", "seed", "limits", "stop_early"),
     *("trusted", "workers", "ratings", "rank_by", *_FORMAT_KEYS),
@@ -35,29 +29,32 @@ _WHOLE = {
     "games": (1, MAX_GAMES),
     "seed": (-(10**40), 10**40),
     "workers": (1, 1024),
-    "tables": (1, MAX_TABLES),
-    "rounds": (1, 1000),
+    "seats": (1, 10_000),
 }
-_CHOICES = {"format": FORMATS, "ratings": RATINGS, "rank_by": RANK_BY}
+_CHOICES = {"ratings": RATINGS, "rank_by": RANK_BY}
 _LEAST_MEMORY_MB = 32
 
 
 def read_tournament(
-    source: str | os.PathLike[str] | Mapping[str, Any], *, bots_optional: bool = False
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    workspace: Path,
+    *,
+    bots_optional: bool = False,
 ) -> Tournament:
     """`bots_optional` is for checking a bot against a contest whose entries are still to come."""
     if isinstance(source, Mapping):
-        return _Reader(from_data(source, "tournament"), None).read(bots_optional)
-    path = _located(Path(source))
-    return _Reader(parse(read_text(path, MAX_BYTES), str(path), MAX_NODES), path).read(
-        bots_optional
-    )
+        root, path = from_data(source, "tournament"), None
+    else:
+        path = _located(Path(source), workspace)
+        root = parse(read_text(path, MAX_BYTES), str(path), MAX_NODES)
+    return _Reader(root, path, workspace).read(bots_optional)
 
 
-def _located(path: Path) -> Path:
+def _located(path: Path, workspace: Path) -> Path:
     """`war` will do for tournaments/war.yaml."""
-    folder = Path("tournaments")
-    for candidate in (path, folder / path, folder / f"{path}.yaml", folder / f"{path}.yml"):
+    folder = workspace / "tournaments"
+    named = workspace / path, folder / path, folder / f"{path}.yaml", folder / f"{path}.yml"
+    for candidate in named:
         if os.path.exists(candidate) and not candidate.is_dir():
             return candidate
     known = [str(file) for file in folder.glob("*.y*ml")]
@@ -79,17 +76,12 @@ def _refuse_misplaced(root: Node) -> None:
 
 
 class _Reader:
-    def __init__(self, root: Node, path: Path | None) -> None:
-        self.root = root
+    def __init__(self, root: Node, path: Path | None, workspace: Path) -> None:
         self.path = path
-        self.base = path.parent if path else Path()
+        self.workspace = workspace
+        self.base = path.parent if path else workspace
         _refuse_misplaced(root)
-        # A key with nothing after it is as good as absent.
-        self.keys = {k: v for k, v in root.fields("a tournament", _KEYS).items() if not v.is_empty}
-
-    def at(self, *keys: str) -> Node:
-        """The first of these keys that the file has, to blame."""
-        return next((self.keys[key] for key in keys if key in self.keys), self.root)
+        self.keys = Keys(root, _KEYS)
 
     def read(self, bots_optional: bool) -> Tournament:
         keys, game = self.keys, self._game()
@@ -97,39 +89,43 @@ class _Reader:
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
         settings |= {k: keys[k].choice(k, choices) for k, choices in _CHOICES.items() if k in keys}
         settings |= {k: keys[k].switch(k) for k in ("trusted", "stop_early") if k in keys}
-        if "seats" in keys:
-            settings["seats"] = keys["seats"].whole("seats", 1, 10_000)
-        t = Tournament(self._name(), game, (), limits=self._limits(), file=self._file(), **settings)
-        for key, wanted in _FORMAT_KEYS.items():
-            if key in keys and t.format != wanted:
-                keys[key].fail(
-                    f'"{key}" has no use in a {t.format}. Add "format: {wanted}", or remove it.'
-                )
-            if key not in keys and t.format == wanted and key in ("lineup", "challengers"):
-                keys["format"].fail(f'a {wanted} needs the key "{key}".')
+        settings |= {"format": self._format(), "limits": self._limits(), "file": self._file()}
+        t = Tournament(self.workspace, self._name(), game, (), **settings)
         try:
-            return self._seated(t)
+            return self._with_bots(t)
         except ArenaError:
-            if not bots_optional or t.format == "lineup":
+            if not bots_optional or t.format.varies_copies:
                 raise
-            with self.at("seats", "game").blamed():
+            with keys.first_of("seats", "game").blamed():
                 game._require_seats(t.seats)
             return t
 
-    def _seated(self, t: Tournament) -> Tournament:
-        keys, entrants = self.keys, Entrants(BotFinder(t.game.name), self.base)
-        if "bots" in keys:
-            entrants.add_list(keys["bots"])
-        elif t.format != "lineup":
-            entrants.add_all(self.root)
-        t = self._lineup(t, entrants) if t.format == "lineup" else self._field(t, entrants)
+    def _format(self) -> Format:
+        keys = self.keys
+        kind = FORMATS[keys["format"].choice("format", FORMATS)] if "format" in keys else RoundRobin
+        for key, owner in _FORMAT_KEYS.items():
+            if key in keys and owner is not kind:
+                keys[key].fail(
+                    f'"{key}" has no use in a {kind.name}. Add "format: {owner.name}", '
+                    "or remove it."
+                )
+            if key not in keys and owner is kind and kind.needs_key:
+                keys["format"].fail(f'a {kind.name} needs the key "{key}".')
+        return kind.read(keys)
+
+    def _with_bots(self, t: Tournament) -> Tournament:
+        entrants = Entrants(BotFinder(t.game.name, self.workspace), self.base)
+        if "bots" in self.keys:
+            entrants.add_list(self.keys["bots"])
+        settled, bots = t.format.enter_bots(self.keys, t.game, t.seats, entrants)
+        t = replace(t, format=settled, bots=bots, notices=tuple(entrants.notices))
         self._check_size(t)
         if t.stop_early:
             self._check_stop_early(t)
-        return replace(t, notices=tuple(entrants.notices))
+        return t
 
     def _name(self) -> str:
-        node = self.at("name")
+        node = self.keys.first_of("name")
         if "name" not in self.keys and not self.path:
             node.fail('a dict needs a "name", for its results.')
         name = self.path.stem if self.path and "name" not in self.keys else node.text("name")
@@ -141,12 +137,12 @@ class _Reader:
     def _file(self) -> str | None:
         if self.path is None:
             return None
-        relative = os.path.relpath(self.path)
+        relative = os.path.relpath(self.path, self.workspace)
         return self.path.name if relative.startswith("..") else relative
 
     def _game(self) -> Game:
         if "game" not in self.keys:
-            self.root.fail('the key "game" is missing. Add a line such as: game: war')
+            self.keys.root.fail('the key "game" is missing. Add a line such as: game: war')
         node = named = self.keys["game"]
         options = {k.text("an option"): v for k, v in node.pairs("game")} if node.is_mapping else {}
         if node.is_mapping:
@@ -174,60 +170,19 @@ class _Reader:
             **{key: node.whole(key, least.get(key, 1), 10**9) for key, node in given.items()}
         )
 
-    def _lineup(self, t: Tournament, entrants: Entrants) -> Tournament:
-        node = self.keys["lineup"]
-        if "seats" in self.keys:
-            self.keys["seats"].fail('a lineup\'s copies set its seats. Remove "seats".')
-        lineup = {}
-        for key, value in node.pairs("lineup"):
-            if (entry := entrants.named(key)) in lineup:
-                key.fail(f'"{entry.name}" is in the lineup twice. Keep one.')
-            lineup[entry] = copies(value, t.game.max_seats)
-        with node.blamed():
-            t.game._require_seats(sum(counts[0] for counts in lineup.values()))
-            t.game._require_seats(sum(counts[-1] for counts in lineup.values()))
-        return replace(t, bots=tuple(lineup), lineup=tuple(lineup.values()))
-
-    def _field(self, t: Tournament, entrants: Entrants) -> Tournament:
-        with self.at("seats", "game").blamed():
-            t.game._require_seats(t.seats)
-        if t.format in ("swiss", "knockout") and t.seats != 2:
-            self.at("seats", "format").fail(
-                f'a {t.format} is for two seats. For more, use "balanced".'
-            )
-        challengers: list[str] = []
-        if t.format == "gauntlet":
-            named = listed(self.keys["challengers"], "challengers")
-            challengers = list({entrants.named(node).name: None for node in named})
-            if not challengers or len(entrants.entries) - len(challengers) < t.seats - 1:
-                self.keys["challengers"].fail(
-                    f"a gauntlet needs a challenger and {counted(t.seats - 1, 'other bot')}."
-                )
-        if len(entrants.entries) < t.seats:
-            self.at("bots", "seats", "game").fail(
-                f"{t.seats} seats need at least {t.seats} different bots, and there "
-                f"{'is' if len(entrants.entries) == 1 else 'are'} {len(entrants.entries)}. "
-                f'Add bots to bots/{t.game.name}/ or to "bots", or use "format: lineup".'
-            )
-        return replace(t, bots=tuple(entrants.entries.values()), challengers=tuple(challengers))
-
     def _check_size(self, t: Tournament) -> None:
-        tables = count_tables(t)
+        tables = t.format.count_tables(len(t.bots), t.seats)
         if tables > MAX_TABLES:
             many = f"{tables:,}" if tables < 10**18 else "over 10^18"
-            cure = 'Use "format: balanced" with "tables: 1000", which samples them fairly.'
-            self.at("lineup", "seats", "bots").fail(
+            self.keys.first_of("lineup", "seats", "bots").fail(
                 f"this makes {many} tables, and the limit is {MAX_TABLES:,}. "
-                f"{'Try fewer counts.' if t.format == 'lineup' else cure}"
+                f"{t.format.cure_for_too_many_tables}"
             )
         if tables * t.games > MAX_GAMES:
-            self.at("games").fail(
+            self.keys.first_of("games").fail(
                 f"this makes {tables * t.games:,} games, and the limit is {MAX_GAMES:,}. "
                 '"games" counts the games at each table.'
             )
-        if t.format == "balanced" and tables * t.seats < len(t.bots):
-            least = -(-len(t.bots) // t.seats)
-            self.at("tables").fail(f"seating all {len(t.bots)} bots takes at least {least} tables.")
 
     def _check_stop_early(self, t: Tournament) -> None:
         node = self.keys["stop_early"]
@@ -235,5 +190,5 @@ class _Reader:
             node.fail(
                 f"stop_early needs a game in which seats are knocked out, unlike {t.game.name}."
             )
-        if t.format == "lineup" and sum(counts[0] > 0 for counts in t.lineup) < 2:
+        if t.format.varies_copies and sum(counts[0] > 0 for counts in t.format.copies) < 2:
             node.fail("stop_early needs two different bots at every table, or games end at once.")

@@ -71,7 +71,7 @@ class Batch:
         """Cut at fixed game numbers, which depend on neither the workers nor the games wanted.
 
         Sizes double at first: a short run still spreads over the workers, and a long one keeps
-        many games in flight.
+        many games in step.
         """
         largest = first_size * _LARGEST_BATCH
         start = self.start

@@ -30,10 +30,10 @@ def _by_value() -> Callable[[str, bytes], bytes | str]:
 
     def visit(version: str, request: bytes) -> bytes | str:
         try:
-            import arena
+            from arena.version import __version__ as found
         except ImportError:
             return "no Arena installed"
-        if (found := getattr(arena, "__version__", "?")) != version:
+        if found != version:
             return f"Arena {found}"
         from arena.workers.remote import receive
 
@@ -44,6 +44,7 @@ def _by_value() -> Callable[[str, bytes], bytes | str]:
 
 @dataclass(frozen=True)
 class _Attempt:
+    setup: Setup
     job: Job
     with_all_files: bool = False
     retrying: bool = False
@@ -52,7 +53,7 @@ class _Attempt:
 class ClusterPool:
     """Implements `WorkerPool`. Dask itself gives a lost machine's batches to another."""
 
-    def __init__(self, address: str, setup: Setup, folder: Path) -> None:
+    def __init__(self, address: str, folder: Path) -> None:
         try:
             import distributed
         except ImportError:
@@ -60,7 +61,6 @@ class ClusterPool:
                 "--cluster needs the cluster extra. Add it with: pip install 'dask[distributed]'"
             ) from None
         self.address = address
-        self.setup = setup
         self.folder = folder
         self._run = secrets.token_hex(8)
         self._visit = _by_value()
@@ -98,15 +98,15 @@ class ClusterPool:
         reply: RemoteReply = pickle.loads(result)
         return reply
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+    def run(self, jobs: Iterable[tuple[Setup, Job]]) -> Iterator[tuple[Job, Report]]:
         waiting = iter(jobs)
         self._pending.clear()
         while True:
             # Two for each thread, so that none waits for the round trip.
             while len(self._pending) < 2 * self._count_threads() + 1 and (
-                job := next(waiting, None)
+                task := next(waiting, None)
             ):
-                self._submit(_Attempt(job))
+                self._submit(_Attempt(*task))
             if not self._pending:
                 return
             with suppress(queue.Empty):
@@ -149,7 +149,7 @@ class ClusterPool:
                 self._files[name] = pack_files(path)
             if attempt.with_all_files or len(self._files[name]) <= _ALWAYS_SENT_BYTES:
                 files[name] = self._files[name]
-        request = pickle.dumps(RemoteRequest(self._run, self.setup, attempt.job, files))
+        request = pickle.dumps(RemoteRequest(self._run, attempt.setup, attempt.job, files))
         future = self._client.submit(self._visit, __version__, request, pure=False)
         self._pending[future] = attempt
         future.add_done_callback(self._done.put)

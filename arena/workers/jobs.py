@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from arena.errors import ArenaError
-from arena.games.catalog import GameSpec
+from arena.games.catalog import GameSpec, spec_of
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.tournament.tables import Batch
 
 if TYPE_CHECKING:
+    from arena.tournament.model import Tournament
     from arena.tournament.records import Packed
 
 # A fixed hash seed keeps the order of a trusted bot's sets the same in every worker.
@@ -21,13 +23,17 @@ WORKER_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_N
 
 @dataclass(frozen=True)
 class Setup:
-    """What all the jobs of a run share."""
+    """The settings that a job is done under. All the jobs of one run share them."""
 
     game: GameSpec
     seed: int = field(repr=False)
     limits: Limits
     trusted: bool
     stop_early: bool
+
+    @classmethod
+    def of(cls, t: Tournament, seed: int) -> Setup:
+        return cls(spec_of(t.game), seed, t.limits, t.trusted, t.stop_early)
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Screen:
 @dataclass(frozen=True)
 class Screening:
     load_error: str | None = None
-    benched: str | None = None
+    given_up: str | None = None
     """Why it forfeits all its games, if it does."""
     without_finish: bool = False
     declared: Mapping[str, Any] = field(default_factory=dict)
@@ -54,7 +60,7 @@ class Screening:
 @dataclass(frozen=True)
 class Play:
     batch: Batch
-    benched: Mapping[str, str]
+    given_up: Mapping[str, str]
     without_finish: tuple[str, ...]
     keep_moves: bool = False
 
@@ -93,7 +99,10 @@ class Report:
 class WorkerPool(Protocol):
     """Workers, wherever they are."""
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+    folder: Path
+    """Holds the snapshots of the bots that jobs name."""
+
+    def run(self, jobs: Iterable[tuple[Setup, Job]]) -> Iterator[tuple[Job, Report]]:
         """Each job with its report, in the order that they finish."""
 
     def close(self, *, gently: bool) -> None: ...

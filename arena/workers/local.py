@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
@@ -55,23 +55,31 @@ def _clean_start() -> Iterator[None]:
 class _WorkerProcess:
     """One worker process, and the job that it is on."""
 
-    def __init__(self, name: str, setup: Setup, folder: Path, private: Sequence[str]) -> None:
+    def __init__(self, name: str, folder: Path, workspace: Path) -> None:
         self.jobs, theirs = _SPAWN.Pipe()
         logs, their_logs = _SPAWN.Pipe(duplex=False)
-        arguments = (os.getpid(), theirs, their_logs, setup, folder, private)
+        arguments = (os.getpid(), theirs, their_logs, folder, workspace)
         self.process = _SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
         self.process.start()
         theirs.close()
         their_logs.close()
         self.receiver = Receiver(name, logs)
+        self.setup: Setup | None = None
         self.job: Job | None = None
         self.retrying = False
         log.info("started %s, process %s", name, self.process.pid)
 
-    def give(self, job: Job | None, retrying: bool = False) -> None:
-        self.job, self.retrying = job, retrying
+    def give(self, setup: Setup, job: Job, retrying: bool) -> None:
+        # A setup may hold a large game file, so it is sent only when it changes.
+        self._send((None if setup is self.setup else setup, job))
+        self.setup, self.job, self.retrying = setup, job, retrying
+
+    def ask_to_leave(self) -> None:
+        self._send(None)
+
+    def _send(self, message: object) -> None:
         with suppress(OSError):  # if it is dead, the wait for its report finds that out
-            self.jobs.send(job)
+            self.jobs.send(message)
 
     def end(self, patience: float) -> None:
         self.process.join(patience)
@@ -84,15 +92,16 @@ class _WorkerProcess:
 class LocalPool:
     """Implements `WorkerPool`. Workers start when there is work for them."""
 
-    def __init__(self, size: int, setup: Setup, folder: Path, private: Sequence[str]) -> None:
+    def __init__(self, size: int, folder: Path, workspace: Path) -> None:
         self.size = size
-        self._arguments = setup, folder, private
+        self.folder = folder
+        self._workspace = workspace
         self._workers: list[_WorkerProcess] = []
         self._started = 0
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
+    def run(self, jobs: Iterable[tuple[Setup, Job]]) -> Iterator[tuple[Job, Report]]:
         waiting = iter(jobs)
-        again: deque[Job] = deque()
+        again: deque[tuple[Setup, Job]] = deque()
         # A caller may leave off early. What its workers were still doing is of no use to this one.
         for worker in [worker for worker in self._workers if worker.job]:
             self._retire(worker)
@@ -101,7 +110,7 @@ class LocalPool:
             ready = wait(list(busy))[0]
             worker = next(worker for end, worker in busy.items() if end is ready)
             job, worker.job = worker.job, None
-            assert job
+            assert job and worker.setup
             try:
                 report = worker.jobs.recv()
             except (EOFError, OSError):
@@ -110,7 +119,7 @@ class LocalPool:
                 self._retire(worker)
                 if worker.retrying:
                     raise lost_twice(job) from None
-                again.append(job)
+                again.append((worker.setup, job))
             if isinstance(report, Exception):
                 raise report
             # Before the caller stores the report, so that the worker does not wait for that.
@@ -118,19 +127,21 @@ class LocalPool:
             if report:
                 yield job, report
 
-    def _give_jobs(self, waiting: Iterator[Job], again: deque[Job]) -> None:
+    def _give_jobs(
+        self, waiting: Iterator[tuple[Setup, Job]], again: deque[tuple[Setup, Job]]
+    ) -> None:
         while (idle := [w for w in self._workers if not w.job]) or len(self._workers) < self.size:
             retrying = bool(again)
-            job = again.popleft() if again else next(waiting, None)
-            if job is None:
+            task = again.popleft() if again else next(waiting, None)
+            if task is None:
                 return
             if not idle:
                 self._started += 1
                 with _clean_start():
                     self._workers.append(
-                        _WorkerProcess(f"worker-{self._started}", *self._arguments)
+                        _WorkerProcess(f"worker-{self._started}", self.folder, self._workspace)
                     )
-            (idle or self._workers)[-1].give(job, retrying)
+            (idle or self._workers)[-1].give(*task, retrying)
 
     def _retire(self, worker: _WorkerProcess) -> None:
         self._workers.remove(worker)
@@ -140,7 +151,7 @@ class LocalPool:
         """An idle worker is asked to leave, so that it waits for its bots' processes."""
         asked = [worker for worker in self._workers if gently and not worker.job]
         for worker in asked:
-            worker.give(None)
+            worker.ask_to_leave()
         while self._workers:
             worker = self._workers.pop()
             worker.end(10 if worker in asked else 0)

@@ -56,7 +56,7 @@ class RemoteReply:
 
 
 class _RemoteWorker:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self) -> None:
         from distributed import get_worker
 
         # Dask clears this folder after a worker that was killed.
@@ -73,9 +73,9 @@ class _RemoteWorker:
         )
         theirs.close()
         their_logs.close()
-        self.jobs.send((setup, self.folder, [str(Path.cwd())], _IDLE_SECONDS))
+        self.jobs.send((self.folder, Path.cwd(), _IDLE_SECONDS))
 
-    def do(self, job: Job, files: dict[str, Files]) -> RemoteReply:
+    def do(self, setup: Setup, job: Job, files: dict[str, Files]) -> RemoteReply:
         for name in files.keys() - self.unpacked:
             with tarfile.open(fileobj=io.BytesIO(files[name])) as archive:
                 # The parent made the archive, and a link must stay the link that it was.
@@ -86,7 +86,7 @@ class _RemoteWorker:
         reply = RemoteReply(lacks_files=not wanted <= self.unpacked)
         with suppress(EOFError, OSError):
             if not reply.lacks_files:
-                self.jobs.send(job)
+                self.jobs.send((setup, job))
                 while self.logs in wait([self.logs, self.jobs]) and self._hear(reply):
                     pass
                 reply.result = self.jobs.recv()
@@ -119,8 +119,8 @@ def receive(data: bytes) -> bytes:
     if request.job is None or request.setup is None:
         return pickle.dumps(RemoteReply())
     key = request.run, threading.get_ident()
-    worker = _workers[key] = _workers.get(key) or _RemoteWorker(request.setup)
-    reply = worker.do(request.job, request.files)
+    worker = _workers[key] = _workers.get(key) or _RemoteWorker()
+    reply = worker.do(request.setup, request.job, request.files)
     if not isinstance(reply.result, Report) and not reply.lacks_files:
         _workers.pop(key, worker).end()
     return pickle.dumps(reply)

@@ -5,14 +5,12 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.games.blame import game_file_error
 from arena.players.sandbox.confinement import die_with
-from arena.workers.jobs import Setup
 from arena.workers.logs import send_logs_to
 
 
@@ -20,9 +18,8 @@ def serve(
     parent: int,
     jobs: Connection,
     logs: Connection,
-    setup: Setup,
     folder: Path,
-    private: Sequence[str],
+    workspace: Path,
     idle_seconds: float | None = None,
 ) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent's to act on.
@@ -37,11 +34,14 @@ def serve(
     try:
         from arena.workers.worker import Worker
 
-        worker = Worker(setup, folder, private)
+        worker = Worker(folder, workspace)
         gc.freeze()
         gc.set_threshold(20_000)
-        while jobs.poll(idle_seconds) and (job := jobs.recv()):
-            jobs.send(worker.do(job))
+        while jobs.poll(idle_seconds) and (message := jobs.recv()):
+            new_setup, job = message
+            if new_setup:
+                setup = new_setup
+            jobs.send(worker.do(setup, job))
     except Exception as error:
         jobs.send(portable(error))
     finally:

@@ -4,9 +4,9 @@ import random
 
 import pytest
 from war_tables import ROOT
+from workspaces import first_round
 
 from arena.plugins.finding import BotFinder
-from arena.tournament.formats.catalog import rounds
 from arena.workers.jobs import Play
 
 ASKS = "compiled = True"
@@ -15,9 +15,9 @@ ASKS = "compiled = True"
 def played(space, monkeypatch, mode, **keys):
     """Every table's rows, faults and moves."""
     monkeypatch.setenv("NUMBA_DISABLE_JIT", str(int(mode == "trusted")))
-    with space.worker(trusted=mode != "isolated", **keys) as (worker, tournament):
-        batches = next(rounds(tournament, tournament.seed, ()))
-        reports = [worker.do(Play(batch, {}, ())) for batch in batches]
+    with space.worker(trusted=mode != "isolated", **keys) as (do, tournament):
+        batches = first_round(tournament)
+        reports = [do(Play(batch, {}, ())) for batch in batches]
     assert {report.mode for report in reports} == {mode}
     tables = [report.packed.unpack() for report in reports]
     return [

@@ -8,6 +8,7 @@ import pytest
 from workspaces import bot_text
 
 import arena
+from arena.files import CURRENT_FOLDER
 from arena.plugins.finding import BotFinder
 from arena.tournament.reading import read_tournament
 
@@ -25,7 +26,7 @@ def test_a_run_names_whatever_all_leaves_out(space):
         "b.py",
     ):
         space.write(f"bots/war/{name}", "")
-    notices = read_tournament({"name": "x", "game": "war"}).notices
+    notices = read_tournament({"name": "x", "game": "war"}, CURRENT_FOLDER).notices
     assert [notice.split()[0] for notice in notices] == [
         "bots/war/kim",
         "bots/war/zed.zip",
@@ -47,8 +48,12 @@ def test_a_file_named_bot_takes_neither_its_neighbours_nor_the_games_folder(spac
     space.cli("submit", "in/bot.py", "--game", "war")
     assert [path.name for path in (space.root / "bots/war/bot").iterdir()] == ["bot.py"]
     space.write("bots/durak/bot.py", bot_text())
-    assert BotFinder("war").all() == ["bot"] == BotFinder("durak").all()
-    assert BotFinder("war").find_or_read("bots/war/bot/bot.py").source.is_folder
+    assert (
+        BotFinder("war", CURRENT_FOLDER).all()
+        == ["bot"]
+        == BotFinder("durak", CURRENT_FOLDER).all()
+    )
+    assert BotFinder("war", CURRENT_FOLDER).find_or_read("bots/war/bot/bot.py").source.is_folder
 
 
 @pytest.mark.parametrize(

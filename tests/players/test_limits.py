@@ -2,9 +2,9 @@ import os
 
 import psutil
 import pytest
+from workspaces import first_round
 
 from arena.players.cache import MAX_KEPT
-from arena.tournament.formats.catalog import rounds
 from arena.workers.jobs import Play
 
 SHORT = {"name": "war", "max_rounds": 6}
@@ -32,7 +32,7 @@ def test_loading_has_its_own_limit(space, where):
     assert "took over 700 ms to load" in screened("burn(99)").load_error
 
 
-def test_the_game_limit_adds_up_moves_and_ignores_other_games_in_flight(space):
+def test_the_game_limit_adds_up_moves_and_ignores_other_games_in_step(space):
     space.bot("mine", "burn(0.01); return view.hand[-1]", BURN)
     assert faults(space, games=6, move_ms=50, game_ms=200) == []
     assert "over 30 ms in a game" in faults(space, move_ms=50, game_ms=30)[0].detail
@@ -86,14 +86,14 @@ def test_three_timeouts_in_a_row_forfeit_the_rest_of_the_batch(space):
     assert ["in a row" in fault.detail for fault in found] == [False] * 3 + [True] * 47
 
 
-def test_only_a_bot_that_times_out_in_every_trial_game_is_benched(space):
+def test_only_a_bot_that_times_out_in_every_trial_game_is_given_up(space):
     space.bot("always", "while True: pass")
     space.bot("one_seat", "while view.seat == 0: pass\nreturn view.hand[0]")
-    assert space.screening("always", limits={"move_ms": 30}).benched
-    assert not space.screening("one_seat", limits={"move_ms": 30}).benched
+    assert space.screening("always", limits={"move_ms": 30}).given_up
+    assert not space.screening("one_seat", limits={"move_ms": 30}).given_up
 
 
-def test_memory_of_other_games_in_flight_is_not_held_against_a_bot(space):
+def test_memory_of_other_games_in_step_is_not_held_against_a_bot(space):
     space.bot("mine", more="def __init__(self):\n    self.table = bytearray(30 << 20)")
     assert faults(space, games=12, memory_mb=150) == []
 
@@ -124,23 +124,23 @@ def test_processes_are_reused_between_tables_and_bounded(space, monkeypatch):
     for number in range(6):
         space.bot(f"b{number}", top="print('loaded')")
     loads = []
-    with space.worker(game=SHORT, games=1) as (worker, t):
+    with space.worker(game=SHORT, games=1) as (do, t):
         already = set(psutil.Process().children())
-        for batch in next(rounds(t, 1, ())):
-            loads += worker.do(Play(batch, {}, ())).output
+        for batch in first_round(t):
+            loads += do(Play(batch, {}, ())).output
             assert len(set(psutil.Process().children()) - already) <= 4
     assert 6 <= len(loads) < 15
 
 
 def test_tables_are_ordered_so_that_120_bots_load_a_few_times_each(space):
     from arena.running.session import Session
-    from arena.tournament.reading import read_tournament
+    from arena.workers.pool import open_pool
 
     for number in range(120):
         space.bot(f"b{number}")
-    t = read_tournament({"name": "x", "game": "war", "games": 1})
-    with Session(t, 1) as session:
-        ordered = session._for_reuse(next(rounds(t, 1, ())))
+    t = space.read(games=1)
+    with open_pool(space.root, 1) as pool:
+        ordered = Session(pool, t, 1)._for_reuse(first_round(t))
     kept, loads = [], 0
     for entry in (entry for batch in ordered for entry in batch.table.bots):
         loads += entry.name not in kept

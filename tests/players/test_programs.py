@@ -58,12 +58,13 @@ def test_a_program_hears_the_documented_lines(space):
         "esac; done",
     )
     bots = [{"name": "prog", "params": {"a": [1]}}, "lowest"]
-    with space.worker(game={"name": "war", "max_rounds": 1}, bots=bots, games=2) as (worker, t):
-        from arena.tournament.formats.catalog import rounds
+    with space.worker(game={"name": "war", "max_rounds": 1}, bots=bots, games=2) as (do, t):
+        from workspaces import first_round
+
         from arena.workers.jobs import Play
 
-        (batch,) = next(rounds(t, 1, ()))
-        text = "".join(worker.do(Play(batch, {}, ())).output["prog"] for _ in range(2))
+        (batch,) = first_round(t)
+        text = "".join(do(Play(batch, {}, ())).output["prog"] for _ in range(2))
     opening, start, _, view, _, outcome, *_ = (
         json.loads(x.partition("] ")[2]) for x in text.splitlines()
     )

@@ -6,6 +6,7 @@ from browsing import films_in
 
 import arena
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.players.debugging import BotFailed
 from arena.replays.debugging import debug
 from arena.replays.narration import pages
@@ -26,7 +27,7 @@ def debugged(replay, bot, seat=None):
 
 def test_a_game_played_again_from_a_secret_seed_has_the_moves_that_were_kept(space):
     arena.run({"name": "cup", "game": "durak", "bots": ["greedy", "uniform"], "games": 2})
-    kept = fetch("cup", game_id("greedy uniform", 1))
+    kept = fetch("cup", game_id("greedy uniform", 1), CURRENT_FOLDER)
     again = _played_again(kept)
     assert (again.played, again.notes) == (kept.played, [])
 
@@ -34,7 +35,7 @@ def test_a_game_played_again_from_a_secret_seed_has_the_moves_that_were_kept(spa
 def test_an_unkept_game_reaches_its_stored_outcome_with_copies_and_an_early_stop(space):
     lineup = {"lowest": 1, "dummie": 3}
     space.run(format="lineup", lineup=lineup, games=8, stop_early=True, trusted=True)
-    replay = fetch("cup", game_id("dummie*3 lowest", 7))
+    replay = fetch("cup", game_id("dummie*3 lowest", 7), CURRENT_FOLDER)
     rows = [row.split(",") for row in space.cli("export", "cup").stdout.splitlines()[-4:]]
     cursor = Cursor(replay.game, 4, replay.played.moves)
     assert len(list(cursor)) >= int(rows[0][6]) == cursor.state.standing().rounds
@@ -48,13 +49,13 @@ def test_an_edited_or_missing_bot_is_named(space):
     space.run(game=SHORT_WAR, bots=["mine", "lowest"], games=4, trusted=True)
     late = game_id("lowest mine", 3)
     space.bot("mine", "return min(view.hand)")
-    changed, differs = fetch("cup", late).notes
+    changed, differs = fetch("cup", late, CURRENT_FOLDER).notes
     assert changed.startswith("bots/war/mine.py has changed")
     assert "differs from the stored one. Stored: Winner: nobody, after 20" in differs
     file.unlink()
     with pytest.raises(ArenaError, match=r"bots/war/mine\.py is gone"):
-        fetch("cup", late)
-    assert fetch("cup", game_id("lowest mine", 0)).played.moves
+        fetch("cup", late, CURRENT_FOLDER)
+    assert fetch("cup", game_id("lowest mine", 0), CURRENT_FOLDER).played.moves
 
 
 def test_a_bot_plays_again_in_the_sandbox_and_a_difference_is_told(space):
@@ -68,7 +69,7 @@ def test_a_bot_plays_again_in_the_sandbox_and_a_difference_is_told(space):
     """
     space.bot("mine", act, top="made = []", more=count)
     space.run(game=SHORT_WAR, bots=["mine", "lowest"], games=4)
-    (note,) = fetch("cup", game_id("lowest mine", 3)).notes
+    (note,) = fetch("cup", game_id("lowest mine", 3), CURRENT_FOLDER).notes
     assert "differs from the stored one" in note and "keep nothing between games" in note
     assert not (space.root / "escaped").exists()
 
@@ -77,7 +78,7 @@ def test_debug_repeats_a_crash_with_its_traceback_until_the_bot_is_mended(space,
     act = "card = self.rng.choice(view.hand)\nprint('chose', card)\n{}\nreturn card"
     space.bot("mine", act.format("assert view.round < 5"))
     faults = space.run(bots=["mine", "highest"], games=4, trusted=True).faults
-    replay = fetch("cup", faults["game_id"][3])
+    replay = fetch("cup", faults["game_id"][3], CURRENT_FOLDER)
     with pytest.raises(BotFailed):
         debugged(replay, "mine")
     printed = capsys.readouterr()
@@ -115,7 +116,7 @@ def test_the_command_prints_writes_and_refuses(space):
 
 def test_a_seats_replay_names_no_card_that_it_never_saw(space):
     space.run(game="durak", bots=["greedy", "uniform"], games=1, trusted=True)
-    replay = fetch("cup", game_id("greedy uniform", 0))
+    replay = fetch("cup", game_id("greedy uniform", 0), CURRENT_FOLDER)
     cursor = Cursor(replay.game, 2, replay.played.moves)
     steps = (step for step in cursor if step.movers)
     for step, text in zip(steps, pages(replay.game, replay.played, 0)):
@@ -154,7 +155,9 @@ def test_stepping_at_a_terminal(typed, shown):
 def test_a_replay_marks_where_the_referee_took_over_a_seat(space):
     space.bot("mine", "return 14 if view.round == 3 else view.hand[-1]")
     keys = {"game": SHORT_WAR, "format": "lineup", "lineup": {"mine": 1, "dummie": 3}}
-    replay = fetch("cup", space.run(games=1, trusted=True, **keys).faults["game_id"][0])
+    replay = fetch(
+        "cup", space.run(games=1, trusted=True, **keys).faults["game_id"][0], CURRENT_FOLDER
+    )
     told = "\n".join(pages(replay.game, replay.played))
     assert len(re.findall(r"\(mine\) plays", told)) == 2
     assert "(the referee, for mine) plays" in told
@@ -166,4 +169,4 @@ def test_a_replay_marks_where_the_referee_took_over_a_seat(space):
 def test_a_game_of_a_bot_that_uses_the_random_module_replays_as_it_was(space):
     space.bot("mine", "return random.choice(view.hand)", "import random")
     space.run(bots=["mine", "lowest"], games=12)
-    assert fetch("cup", game_id("lowest mine", 9)).notes == []
+    assert fetch("cup", game_id("lowest mine", 9), CURRENT_FOLDER).notes == []

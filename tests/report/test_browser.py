@@ -7,6 +7,7 @@ from browsing import chromium, opened
 from simulated import field, play, round_robin, table_of, write_store
 from workspaces import ROOT, Workspace
 
+from arena.files import CURRENT_FOLDER
 from arena.replays.steps import Cursor
 from arena.report.writing import write_replay
 from arena.running.replaying import fetch
@@ -54,7 +55,7 @@ def published(folder, played, **changes):
 def positions(space, name, game_id):
     """The state before each step that a seat takes."""
     with contextlib.chdir(space.root):
-        replay = fetch(name, game_id)
+        replay = fetch(name, game_id, CURRENT_FOLDER)
     cursor = Cursor(replay.game, len(replay.played.names), replay.played.moves)
     return [cursor.state.copy() for step in cursor if step.movers]
 
@@ -172,7 +173,7 @@ def test_any_other_game_is_shown_as_text_on_a_page_of_its_own(browser, space):
     space.run(game="marked.py", bots=bots, games=1, trusted=True)
     with opened(browser, report(space)) as page:
         game_id = page.input_value("#film")
-    with opened(browser, write_replay(fetch("cup", game_id), None)) as page:
+    with opened(browser, write_replay(fetch("cup", game_id, CURRENT_FOLDER), None)) as page:
         page.keyboard.press("ArrowRight")
         board = positions(space, "cup", game_id)[1].board
         assert page.text_content("#scene pre").startswith(MARKUP)

@@ -8,6 +8,7 @@ from workspaces import ARENA, ROOT, all_ended, until
 
 from arena import load_game
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.running.in_person import play_in_person
 from arena.running.person import Left, meanings
 
@@ -22,7 +23,9 @@ def sit_down(game, bots, seat=0, seed=1, typed=(), **options):
         offer = next(text for text in reversed(written) if text.startswith("Moves: "))
         return typed.pop(0) if typed else offer.removeprefix("Moves: ").split(", ")[0]
 
-    play_in_person(load_game(game, **options), bots, seat, seed, read, written.append)
+    play_in_person(
+        CURRENT_FOLDER, load_game(game, **options), bots, seat, seed, read, written.append
+    )
     return "\n".join(written)
 
 

@@ -1,6 +1,7 @@
 import pytest
 from workspaces import bot_text
 
+from arena.files import CURRENT_FOLDER
 from arena.games.war import War
 from arena.running.runner import Watcher, run_tournament
 from arena.tournament.reading import read_tournament
@@ -19,7 +20,7 @@ def rerun(space):
 
     def run(name, fresh, keys):
         base = {"game": {"name": "war", "max_rounds": 30}, "games": 10, "seed": 1, "trusted": True}
-        t = read_tournament({"name": name, "workers": 1, **base, **keys})
+        t = read_tournament({"name": name, "workers": 1, **base, **keys}, CURRENT_FOLDER)
         return sum(run_tournament(t, Watcher(), fresh=fresh).modes.values())
 
     def rerun(compare=True, **keys):

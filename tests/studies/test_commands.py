@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from arena import ArenaError
 from arena.cli.app import app
 from arena.cli.progress import ProgressWatcher
+from arena.files import CURRENT_FOLDER
 from arena.running.runner import Watcher
 from arena.tournament.reading import read_tournament
 
@@ -123,7 +124,7 @@ def test_tuning_finds_the_best_bid_and_writes_params_that_a_tournament_reads(bot
     assert found["before"]["low"] < -5 < found["before"]["high"]
     assert found["gain"]["low"] > 4
     cup.write_text(text + "bots: [{name: mine, params: params/mine.yaml}]")
-    assert read_tournament(cup).bots[0].params == found["params"]
+    assert read_tournament(cup, CURRENT_FOLDER).bots[0].params == found["params"]
 
 
 def test_an_interrupted_tuning_resumes_to_the_same_result(bot, workspace, monkeypatch):

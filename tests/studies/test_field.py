@@ -2,14 +2,16 @@ import pytest
 from simulated import entry, records_of
 
 from arena import ArenaError, load_game
+from arena.files import CURRENT_FOLDER
 from arena.studies.field import Field, candidate
 from arena.studies.merit import merits
 from arena.tournament.deals import Deals
+from arena.tournament.formats.lineup import Lineup
 from arena.tournament.model import Tournament
 
 
 def cup(names, **keys):
-    return Tournament("cup", load_game("war"), tuple(map(entry, names)), **keys)
+    return Tournament(CURRENT_FOLDER, "cup", load_game("war"), tuple(map(entry, names)), **keys)
 
 
 def labels(field):
@@ -22,7 +24,7 @@ def test_rivals_are_copied_only_when_too_few_for_a_table():
 
 
 def test_in_a_lineup_the_candidate_takes_its_own_seats_or_one_more():
-    sweep = cup("ab", format="lineup", lineup=((0, 2), (2, 3)))
+    sweep = cup("ab", format=Lineup(((0, 2), (2, 3))))
     assert labels(Field.of(sweep, ["z", "a"])) == ["X*2 b*2", "X*2 b*3"]
     assert labels(Field.of(sweep, ["z"])) == ["X b*2", "X b*3", "X a*2 b*2", "X a*2 b*3"]
 
@@ -31,7 +33,7 @@ def test_in_a_lineup_the_candidate_takes_its_own_seats_or_one_more():
     ("tournament", "message"),
     [
         (cup("a"), "no other bot"),
-        (cup("a", format="lineup", lineup=((2,),)), "no opponent for a"),
+        (cup("a", format=Lineup(((2,),))), "no opponent for a"),
         (cup("abcdefghijklmnopqrstuvwxyz", seats=9), "fewer opponents"),
     ],
 )

@@ -2,6 +2,7 @@ import math
 from collections import Counter
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -12,7 +13,7 @@ from simulated import entry, records_of
 
 from arena import load_game
 from arena.games.war import War
-from arena.tournament.formats.catalog import count_tables, rounds, seat_counts
+from arena.tournament.formats.catalog import FORMATS
 from arena.tournament.formats.matches import match_points
 from arena.tournament.formats.scores import Score, score_of
 from arena.tournament.formats.swiss import pair_off
@@ -20,9 +21,14 @@ from arena.tournament.model import Tournament
 from arena.tournament.tables import Batch, Table
 
 
-def cup(bots, format, **keys):
+def cup(bots, format, game=None, seats=2, **settings):
     entries = tuple(entry(f"b{index:02}") for index in range(bots))
-    return Tournament("cup", keys.pop("game", load_game("war")), entries, format, games=10, **keys)
+    format = FORMATS[format](*settings.values())
+    return Tournament(Path(), "cup", game or load_game("war"), entries, format, seats, games=10)
+
+
+def count_tables(t):
+    return t.format.count_tables(len(t.bots), t.seats)
 
 
 def names(batch):
@@ -44,18 +50,20 @@ def by_luck(seed):
 
 def hold(tournament, judge=lower_name_wins, seed=1, absent=()):
     """All the meetings and the matches. Checks that each table's games are numbered in one run."""
-    schedule, held, scores, played = rounds(tournament, seed, absent), [], None, Counter()
-    while True:
-        try:
-            batches = schedule.send(scores)
-        except StopIteration as end:
-            return held, end.value
+    held, played = [], Counter()
+
+    def score(batch):
+        assert batch in held
+        return judge(batch)
+
+    schedule = tournament.schedule(seed, absent, score)
+    for batches in tournament.format.rounds(schedule):
         assert batches
         for batch in batches:
             assert (batch.start, len(batch)) == (played[batch.table.label], 10)
             played[batch.table.label] = batch.stop
         held += batches
-        scores = {batch: judge(batch) for batch in batches}
+    return held, schedule.matches
 
 
 @pytest.mark.parametrize(
@@ -72,7 +80,7 @@ def hold(tournament, judge=lower_name_wins, seed=1, absent=()):
 def test_tables_and_their_sizes_are_known_beforehand(tournament, tables):
     held, _ = hold(tournament)
     assert len({batch.table.label for batch in held}) == count_tables(tournament) == tables
-    assert seat_counts(tournament) == sorted({batch.table.seats for batch in held})
+    assert tournament.format.seat_counts(tournament.seats) == sorted({b.table.seats for b in held})
     without, _ = hold(tournament, absent={"b01"})
     assert without
     assert not any("b01" in names(batch) for batch in without)
@@ -109,7 +117,7 @@ def test_balanced_tables_even_out_appearances_and_meetings(bots, seats, tables):
 
 @pytest.mark.parametrize("format", ["balanced", "swiss"])
 def test_the_seed_decides_the_draw(format):
-    tournament = cup(12, format, tables=6)
+    tournament = cup(12, format, count=6)
     assert hold(tournament, seed=5) == hold(tournament, seed=5) != hold(tournament, seed=6)
 
 

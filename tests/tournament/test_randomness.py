@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from arena.plugins.source import BotSource, Entry
-from arena.rng import seeded
+from arena.rng import Rng, seeded
 from arena.tournament.deals import Deals
 from arena.tournament.tables import Batch, Table, table_hash
 
@@ -59,7 +59,7 @@ def test_each_deal_is_played_in_every_rotation_and_orders_vary():
 
 def test_streams_differ_by_seed_table_game_and_seat():
     first = {
-        Deals(seed, table(*names)).seat_rng(number, seat).random()
+        Rng(Deals(seed, table(*names)).seat_seeds(number)[seat]).random()
         for seed in (1, 2)
         for names in ("ab", "ac")
         for number in (0, 1)

@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from arena import ArenaError
+from arena.files import CURRENT_FOLDER
 from arena.tournament.reading import read_tournament
 
 CLEAN = """\
@@ -47,7 +48,7 @@ def read(space):
 
     def read(content):
         space.write("my cups/cup.yaml", content)
-        return read_tournament("my cups/cup.yaml")
+        return read_tournament("my cups/cup.yaml", CURRENT_FOLDER)
 
     return read
 
@@ -56,7 +57,7 @@ def read(space):
 def test_a_file_as_people_type_it_reads_as_the_clean_one(read, how):
     t = read(AS_TYPED[how])
     assert [entry.name for entry in t.bots] == ["no", "007", "NA", "Zoë"]
-    assert (t.game.name, t.game.max_rounds, t.format) == ("war", 500, "round_robin")
+    assert (t.game.name, t.game.max_rounds, t.format.name) == ("war", 500, "round_robin")
     assert (t.games, t.seed, t.trusted, t.limits.move_ms, t.limits.game_ms) == (
         10_000,
         10,
@@ -144,7 +145,9 @@ def test_names_are_looked_up_in_order_and_all_is_the_workspaces_own(space):
     ):
         space.write(f"bots/{path}.py", "raise SystemExit('listing never runs this')")
     space.write("bots/war/My Bot (2).py", "")
-    t = read_tournament({"name": "x", "game": "war", "bots": ["all", "general", "dummie"]})
+    t = read_tournament(
+        {"name": "x", "game": "war", "bots": ["all", "general", "dummie"]}, CURRENT_FOLDER
+    )
     assert {entry.name: entry.source.shown for entry in t.bots} == {
         "loose": "bots/loose.py",
         "lowest": "bots/war/lowest.py",
@@ -158,7 +161,7 @@ def test_two_files_with_one_name_are_refused(space):
     space.bot("twin")
     space.write("bots/war/Twin/bot.py", "")
     with pytest.raises(ArenaError, match="have the same name"):
-        read_tournament({"name": "x", "game": "war"})
+        read_tournament({"name": "x", "game": "war"}, CURRENT_FOLDER)
 
 
 def test_a_lineup_takes_aliases_ranges_lists_and_params_from_a_file(read, space):
@@ -167,4 +170,4 @@ def test_a_lineup_takes_aliases_ranges_lists_and_params_from_a_file(read, space)
         LINEUP + "bots: [{name: mcts, as: m5, params: tuned.yaml}]\nlineup: {m5: 1, no: [7, 1..3]}"
     )
     assert [(e.name, e.params) for e in t.bots] == [("m5", {"playouts": 5}), ("no", {})]
-    assert t.lineup == ((1,), (1, 2, 3, 7))
+    assert t.format.copies == ((1,), (1, 2, 3, 7))

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from arena.files import CURRENT_FOLDER
+
 
 def command(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")],
@@ -14,7 +16,7 @@ def command(
     from arena.store.location import results_folder
 
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
-    with Store(results_folder(name)) as store:
+    with Store(results_folder(name, CURRENT_FOLDER)) as store:
         if not store.description().finished:
             warn("This run is unfinished: these are the games so far.")
         export_games(store, sys.stdout)

@@ -2,6 +2,8 @@ from typing import Annotated
 
 import typer
 
+from arena.files import CURRENT_FOLDER
+
 
 def command(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")],
@@ -12,6 +14,6 @@ def command(
     from arena.store.database import Store
     from arena.store.location import results_folder
 
-    with Store(results_folder(name)) as store:
+    with Store(results_folder(name, CURRENT_FOLDER)) as store:
         results = summarise(store)
     show(results)

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.terminal import say
+from arena.files import CURRENT_FOLDER
 from arena.text import printable
 
 
@@ -19,9 +20,9 @@ def command(
     from arena.contest import listing
 
     if kind is Kind.GAMES:
-        rows = [("game", "seats", "options"), *listing.games()]
+        rows = [("game", "seats", "options"), *listing.games(CURRENT_FOLDER)]
     else:
-        rows = [("game", "bot", "idea"), *listing.bots()]
+        rows = [("game", "bot", "idea"), *listing.bots(CURRENT_FOLDER)]
     widths = [max(len(row[column]) for row in rows) for column in range(2)]
     for first, second, third in rows:
         say(printable(f"{first:{widths[0]}}  {second:{widths[1]}}  {third}".rstrip()))

@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.options import GameName, chosen_game
 from arena.cli.terminal import say
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -15,6 +16,6 @@ def command(
 
     from arena.contest.starting import make_starter
 
-    path = make_starter(name, chosen_game(game, None))
+    path = make_starter(name, chosen_game(game, None), CURRENT_FOLDER)
     arguments = shlex.join([str(path), "--game", game])
     say(f"Wrote {path}. Edit it, then:\n  arena check {arguments}\n  arena submit {arguments}")

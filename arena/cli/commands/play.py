@@ -5,6 +5,7 @@ import typer
 
 from arena.cli.options import GAME_HELP, Settings, chosen_game
 from arena.cli.terminal import say
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -26,7 +27,7 @@ def command(
     from arena.running.person import Left
 
     try:
-        play_in_person(chosen_game(game, settings), bots, seat, seed, _read, say)
+        play_in_person(CURRENT_FOLDER, chosen_game(game, settings), bots, seat, seed, _read, say)
     except (Left, KeyboardInterrupt) as reason:
         say("\nYou left the game.")
         raise typer.Exit(0 if isinstance(reason, Left) else 130) from None

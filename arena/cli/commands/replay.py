@@ -6,6 +6,7 @@ import typer
 
 from arena.cli.terminal import say, warn
 from arena.errors import ArenaError
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -45,7 +46,7 @@ def command(
 
     from arena.running.replaying import fetch
 
-    replay = fetch(name, game_id)
+    replay = fetch(name, game_id, CURRENT_FOLDER)
     played = replay.played
     played.require_seat(seat)
     for note in replay.notes:

@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.options import Trusted, Workers
 from arena.cli.terminal import say, warn
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -27,7 +28,7 @@ def command(
     """
     from arena.tournament.reading import read_tournament
 
-    tournament = read_tournament(file).overridden(workers, trusted)
+    tournament = read_tournament(file, CURRENT_FOLDER).overridden(workers, trusted)
 
     from arena.cli.progress import ProgressWatcher
     from arena.cli.standings import show

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from arena.players.sandbox import seccomp
+from arena.players.sandbox.scratch import SCRATCH_MB
 from arena.players.sandbox.syscalls import ARCHITECTURES
 
-SCRATCH_MB = 64
 _OPEN_FILES = 128
 
 NO_LANDLOCK = "Landlock, so bots can read and write your files"

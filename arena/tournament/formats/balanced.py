@@ -1,17 +1,52 @@
 """Random tables that even out how often each bot plays, and how often each two meet."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from random import Random
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from arena.rng import seeded
+from arena.tournament.entrants import Entrants
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.schedule import Schedule
+from arena.tournament.keys import MAX_TABLES, Keys
+from arena.tournament.tables import Batch
 
 _SWAPS_PER_SEAT = 40
 _MOST_SWAPS = 20_000
 
 
-def default_tables(bots: int, seats: int) -> int:
-    """Enough for each two bots to meet twice on average."""
-    return -(-2 * bots * (bots - 1) // max(seats * (seats - 1), 1))
+@dataclass(frozen=True)
+class Balanced(Format):
+    name = "balanced"
+    key = "tables"
+
+    tables: int | None = None
+
+    @classmethod
+    def read(cls, keys: Keys) -> Self:
+        return cls(keys["tables"].whole("tables", 1, MAX_TABLES) if "tables" in keys else None)
+
+    def rounds(self, schedule: Schedule) -> Iterator[list[Batch]]:
+        bots = sorted(schedule.bots, key=lambda entry: entry.name)
+        count = self.count_tables(len(bots), schedule.seats)
+        tables = balanced(len(bots), schedule.seats, count, seeded(f"balanced {schedule.seed}"))
+        return schedule.one_round([bots[bot] for bot in table] for table in tables)
+
+    def count_tables(self, bots: int, seats: int) -> int:
+        """By default, enough for each two bots to meet twice on average."""
+        return self.tables or -(-2 * bots * (bots - 1) // max(seats * (seats - 1), 1))
+
+    def _settled(self, keys: Keys, seats: int, entrants: Entrants) -> Self:
+        bots = len(entrants.entries)
+        if bots >= seats and self.count_tables(bots, seats) * seats < bots:
+            keys.first_of("tables").fail(
+                f"seating all {bots} bots takes at least {-(-bots // seats)} tables."
+            )
+        return self
 
 
 def balanced(bots: int, seats: int, count: int, rng: Random) -> list[list[int]]:

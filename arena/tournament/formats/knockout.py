@@ -1,9 +1,73 @@
 """Single elimination, seeded in the order of the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from arena.plugins.source import Entry
-from arena.tournament.formats.matches import Match, Meetings, Rounds, bye, leader
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.matches import Match, bye, leader
+from arena.tournament.formats.schedule import Schedule
+from arena.tournament.tables import Batch
+
+_CLOSING_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
+
+
+@dataclass(frozen=True)
+class Knockout(Format):
+    """A level match gets one play-off of as many games again; then the better seed goes on."""
+
+    name = "knockout"
+    two_seats_only = True
+    ranked_by = "matches"
+    has_bracket = True
+
+    def rounds(self, schedule: Schedule) -> Iterator[list[Batch]]:
+        bots = schedule.present
+        seeds = bracket(len(bots))
+        for number in range(1, len(seeds).bit_length()):
+            twos = zip(seeds[::2], seeds[1::2])
+            sides = [[bots[seed] for seed in sorted(two) if seed < len(bots)] for two in twos]
+            pairs = [(side[0], side[1]) for side in sides if len(side) == 2]
+            meetings = {pair: schedule.meeting(pair) for pair in pairs}
+            yield list(meetings.values())
+            totals = {pair: schedule.totals(pair, meetings[pair]) for pair in pairs}
+            level = [pair for pair in pairs if leader(pair, totals[pair]) is None]
+            if play_offs := {pair: schedule.meeting(pair) for pair in level}:
+                yield list(play_offs.values())
+            seeds = []
+            for side in sides:
+                winner = side[0]
+                if len(side) == 1:
+                    schedule.matches.append(bye(number, winner))
+                else:
+                    pair = side[0], side[1]
+                    points, note = totals[pair], ""
+                    if pair in play_offs:
+                        more = schedule.totals(pair, play_offs[pair])
+                        points, note = [a + b for a, b in zip(points, more)], "after a play-off"
+                        if not leader(pair, points):
+                            note = "level after a play-off: better seed"
+                    winner = leader(pair, points) or winner
+                    names = [entry.name for entry in pair]
+                    schedule.matches.append(Match(number, names, points, winner.name, note))
+                seeds.append(bots.index(winner))
+
+    def count_tables(self, bots: int, seats: int) -> int:
+        return bots - 1
+
+    @classmethod
+    def round_name(cls, number: int, last: int) -> str:
+        closing = last - number < len(_CLOSING_ROUNDS)
+        return _CLOSING_ROUNDS[last - number] if closing else super().round_name(number, last)
+
+    @classmethod
+    def summary(cls, matches: Sequence[Match]) -> Iterator[str]:
+        for match in matches:
+            if match.points:
+                (high, _), (low, loser) = sorted(
+                    zip(match.points, match.bots), key=lambda side: side[1] != match.winner
+                )
+                score = f"{high:g} to {low:g}" + (f"; {match.note}" if match.note else "")
+                yield f"Round {match.round}: {match.winner} beat {loser} ({score})"
 
 
 def bracket(entrants: int) -> list[int]:
@@ -12,36 +76,3 @@ def bracket(entrants: int) -> list[int]:
     while len(seeds) < entrants:
         seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
     return seeds
-
-
-def knockout(bots: Sequence[Entry], games: int, objective: str) -> Rounds:
-    """A level match gets one play-off of as many games again; then the better seed goes on."""
-    meetings = Meetings(games)
-    matches: list[Match] = []
-    seeds = bracket(len(bots))
-    for number in range(1, len(seeds).bit_length()):
-        sides = [[bots[s] for s in sorted(two) if s < len(bots)] for two in _twos(seeds)]
-        pairs = [(side[0], side[1]) for side in sides if len(side) == 2]
-        totals = yield from meetings.play(pairs, objective)
-        level = [pair for pair in pairs if leader(pair, totals[pair]) is None]
-        play_offs = yield from meetings.play(level, objective)
-        seeds = []
-        for side in sides:
-            winner = side[0]
-            if len(side) == 1:
-                matches.append(bye(number, winner))
-            else:
-                pair = side[0], side[1]
-                points, note = totals[pair], ""
-                if pair in play_offs:
-                    points = [a + b for a, b in zip(points, play_offs[pair])]
-                    decided = leader(pair, points)
-                    note = "after a play-off" if decided else "level after a play-off: better seed"
-                winner = leader(pair, points) or winner
-                matches.append(Match(number, [e.name for e in pair], points, winner.name, note))
-            seeds.append(bots.index(winner))
-    return matches
-
-
-def _twos(seeds: list[int]) -> list[tuple[int, int]]:
-    return list(zip(seeds[::2], seeds[1::2]))

@@ -1,14 +1,11 @@
-"""What all the formats share: numbering a table's games, and deciding a match."""
+"""A match: the games of two bots in one round, taken as a whole."""
 
 import math
-from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from arena.plugins.source import Entry
-from arena.tournament.formats.scores import Score
-from arena.tournament.tables import Batch, Table
 
 
 @dataclass(frozen=True)
@@ -23,34 +20,7 @@ class Match:
     """How a tie was broken, if there was one."""
 
 
-Rounds: TypeAlias = Generator[list[Batch], Mapping[Batch, Score], list[Match]]
-"""Yields a round's meetings, is sent their scores, and returns the matches, if it has any."""
 Pair: TypeAlias = tuple[Entry, Entry]
-
-
-class Meetings:
-    def __init__(self, games: int) -> None:
-        self._games = games
-        self._played: Counter[str] = Counter()
-
-    def at(self, table: Table) -> Batch:
-        """The table's next games: one that meets again continues its numbering."""
-        start = self._played[table.label]
-        self._played[table.label] += self._games
-        return Batch(table, start, start + self._games)
-
-    def play(
-        self, pairs: Iterable[Pair], objective: str
-    ) -> Generator[list[Batch], Mapping[Batch, Score], dict[Pair, list[float]]]:
-        """One meeting of each pair. Returns both bots' totals, in the pair's order."""
-        batches = {pair: self.at(Table.of(pair)) for pair in pairs}
-        if not batches:
-            return {}
-        scores = yield list(batches.values())
-        return {
-            pair: [scores[batch].on(objective)[entry.name] for entry in pair]
-            for pair, batch in batches.items()
-        }
 
 
 def leader(pair: Pair, totals: Sequence[float]) -> Entry | None:

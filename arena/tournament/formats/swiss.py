@@ -1,51 +1,77 @@
 """The Swiss system: each round pairs bots that stand close and have not met."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.plugins.source import Entry
-from arena.tournament.formats.matches import Match, Meetings, Rounds, bye, leader, match_points
+from arena.rng import seeded
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.matches import Match, bye, leader, match_points
+from arena.tournament.formats.schedule import Schedule
+from arena.tournament.keys import Keys
+from arena.tournament.tables import Batch
 
 _NEIGHBOURS = 8
 """How far down the standings an opponent is looked for at first, to keep a large field quick."""
 
 
-def default_rounds(bots: int) -> int:
-    """Two more than it takes to leave one bot unbeaten, but too few to force a rematch."""
-    return min((bots - 1).bit_length() + 2, (bots + 1) // 2)
+@dataclass(frozen=True)
+class Swiss(Format):
+    name = "swiss"
+    key = "rounds"
+    two_seats_only = True
 
+    round_count: int | None = None
 
-def swiss(bots: Sequence[Entry], games: int, objective: str, rounds: int, rng: Random) -> Rounds:
-    if len(bots) < 2:
-        return []
-    meetings = Meetings(games)
-    matches: list[Match] = []
-    drawn = sorted(bots, key=lambda entry: entry.name)
-    rng.shuffle(drawn)
-    met = np.zeros((len(drawn), len(drawn)), np.int64)
-    byes: Counter[int] = Counter()
-    for number in range(1, (rounds or default_rounds(len(bots))) + 1):
-        so_far = match_points(matches)
-        points = np.array([so_far.get(entry.name, 0) for entry in drawn])
-        order = (-points).argsort(kind="stable").tolist()
-        history = met[np.ix_(order, order)]
-        ranks, idle = pair_off(history, points[order].tolist(), [byes[b] for b in order], rng)
-        for a, b in ranks:
-            met[[order[a], order[b]], [order[b], order[a]]] += 1
-        pairs = [(drawn[order[a]], drawn[order[b]]) for a, b in ranks]
-        totals = yield from meetings.play(pairs, objective)
-        for pair in pairs:
-            winner = leader(pair, totals[pair])
-            names = [entry.name for entry in pair]
-            matches.append(Match(number, names, totals[pair], winner.name if winner else None))
-        if idle is not None:
-            byes[order[idle]] += 1
-            matches.append(bye(number, drawn[order[idle]]))
-    return matches
+    @classmethod
+    def read(cls, keys: Keys) -> Self:
+        return cls(keys["rounds"].whole("rounds", 1, 1000) if "rounds" in keys else None)
+
+    def rounds(self, schedule: Schedule) -> Iterator[list[Batch]]:
+        drawn = sorted(schedule.present, key=lambda entry: entry.name)
+        if len(drawn) < 2:
+            return
+        rng = seeded(f"swiss {schedule.seed}")
+        rng.shuffle(drawn)
+        met = np.zeros((len(drawn), len(drawn)), np.int64)
+        byes: Counter[int] = Counter()
+        for number in range(1, self._count_rounds(len(drawn)) + 1):
+            so_far = match_points(schedule.matches)
+            points = np.array([so_far.get(entry.name, 0) for entry in drawn])
+            order = (-points).argsort(kind="stable").tolist()
+            history = met[np.ix_(order, order)]
+            ranks, idle = pair_off(history, points[order].tolist(), [byes[b] for b in order], rng)
+            for a, b in ranks:
+                met[[order[a], order[b]], [order[b], order[a]]] += 1
+            pairs = [(drawn[order[a]], drawn[order[b]]) for a, b in ranks]
+            meetings = list(map(schedule.meeting, pairs))
+            yield meetings
+            for pair, meeting in zip(pairs, meetings):
+                totals = schedule.totals(pair, meeting)
+                names, winner = [entry.name for entry in pair], leader(pair, totals)
+                schedule.matches.append(
+                    Match(number, names, totals, winner.name if winner else None)
+                )
+            if idle is not None:
+                byes[order[idle]] += 1
+                schedule.matches.append(bye(number, drawn[order[idle]]))
+
+    def count_tables(self, bots: int, seats: int) -> int:
+        return self._count_rounds(bots) * (bots // 2)
+
+    def _count_rounds(self, bots: int) -> int:
+        """By default two more than leave one bot unbeaten, but too few to force a rematch."""
+        return self.round_count or min((bots - 1).bit_length() + 2, (bots + 1) // 2)
+
+    @classmethod
+    def summary(cls, matches: Sequence[Match]) -> Iterator[str]:
+        if points := sorted(match_points(matches).items(), key=lambda item: (-item[1], item[0])):
+            yield "Match points: " + ", ".join(f"{name} {total:g}" for name, total in points)
 
 
 def pair_off(

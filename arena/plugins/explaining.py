@@ -1,0 +1,61 @@
+"""A bot's exception in words that its author can act on."""
+
+import os
+from collections.abc import Callable
+
+from arena.errors import ArenaError
+from arena.plugins.source import PYTHON_ENTRY, BotSource
+from arena.text import clip, printable
+
+
+def explain(error: BaseException, source: BotSource) -> str:
+    """One line: the bot's own file and line, then the error. Equal runs give equal text."""
+    import re
+
+    where = f"{source.shown}/{PYTHON_ENTRY}" if source.is_folder else source.shown
+    places: list[tuple[str, int | None]] = []
+    trace = error.__traceback__
+    while trace:
+        places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError):
+        places.append((str(error.filename), error.lineno))
+    for file, line in places:
+        if file == source.path or file.startswith(source.path + os.sep):
+            where = f"{source.shown}{file.removeprefix(source.path)}:{line}"
+    message = safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))[:2000]
+    message = message.replace(source.path, source.shown)
+    message = re.sub(r"_arena_bot_\d+\.?| at 0x[0-9a-fA-F]+", "", message)
+    message = re.sub(r"""(?<![^\s'"(])/(?:[^\s'"/]+/)+""", ".../", message)
+    if not isinstance(error, ArenaError):
+        message = f"{type(error).__name__}: {message}".removesuffix(": ")
+    return printable(f"{where}: {clip(message, 300)}{_cure(error, source)}")
+
+
+def _cure(error: BaseException, source: BotSource) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return ". Install it; or if it is the bot's own, make the bot a folder and give that"
+    if isinstance(error, FileNotFoundError | PermissionError) and isinstance(error.filename, str):
+        return ". A bot's data goes in its folder, and is opened as Path(__file__).with_name(...)"
+    return ""
+
+
+def own_traceback(error: BaseException, source: BotSource) -> str:
+    """The traceback from the bot's first frame on, with its files named as their author knows."""
+    import traceback
+
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_code.co_filename.startswith(source.path):
+        trace = trace.tb_next
+    if isinstance(error, ArenaError) and trace is None:
+        return f"{error}\n"
+    text = safely(lambda: "".join(traceback.format_exception(type(error), error, trace, limit=-30)))
+    return text.replace(source.path, source.shown)
+
+
+def safely(describe: Callable[[], object]) -> str:
+    """Text from a bot's object, whose `__str__` or `__repr__` may itself raise."""
+    try:
+        return str(describe())
+    except BaseException:
+        return "(unprintable)"
