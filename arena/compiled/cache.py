@@ -68,7 +68,7 @@ def _toolchain() -> str:
     """All that the code depends on, apart from the bot."""
     package = Path(arena.__file__).parent
     sources = [*sorted(package.glob("compiled/**/*.py")), package / "rng.py"]
-    sources += sorted(package.glob("games/war*.py"))
+    sources += sorted(package.glob("games/war/*.py"))
     if (numba := find_spec("numba")) and numba.origin:
         sources += Path(numba.origin).parent.glob("_version.py")
     digest = hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType
@@ -128,24 +128,6 @@ class State(ABC):
             who = f"seat {movers[0]}" if movers else "chance"
             raise ValueError(f"{action!r} cannot be played here: {who} has {list(possible)}")
 
-    # The referee calls the two methods below once a move, so built-in games speed them up.
-
-    def _packed_views(self) -> list[Any]:
-        """The movers' views, in the form that `Game._unpack_view` and `_bundle` take."""
-        return [self.view(seat) for seat in self.movers()]
-
-    def _apply_if_legal(self, actions: list[Any]) -> bool:
-        """Apply what the movers answered; if any of it is illegal, change nothing."""
-        chosen = []
-        for seat, action in zip(self.movers(), actions):
-            legal = self.legal_actions(seat)
-            if action not in legal:
-                return False
-            # The game's own object: the text "7H" becomes the card again.
-            chosen.append(legal[legal.index(action)])
-        self.apply(*chosen)
-        return True
-
 
 class Game(ABC):
     """Rules. The constructor's keyword arguments, each with a default, are the game's options."""
@@ -173,27 +155,14 @@ class Game(ABC):
     elimination: bool = False
 
     _spec: GameSpec | None = None
-    _plain_views = False
-    """Whether packed views are built-in types only, which `marshal` sends faster than `pickle`."""
 
     @abstractmethod
     def start(self, seats: int = 2) -> State:
-        """The opening state, before any card is dealt."""
+        """The first state, before any card is dealt."""
 
     def all_actions(self, seats: int = 2) -> Sequence[Any]:
         """For reinforcement learning: every action that a seat can ever take, in a fixed order."""
         raise NotImplementedError(f"{type(self).__name__} has no all_actions()")
-
-    def _bundle(self, packed: list[Any]) -> Any:
-        """Packed views, at least one, as they travel to `_unbundle` in a bot's process."""
-        return packed
-
-    def _unbundle(self, bundle: Any) -> Iterable[View]:
-        return map(self._unpack_view, bundle)
-
-    def _unpack_view(self, packed: Any) -> View:
-        view: View = packed
-        return view
 
     def _batch_size(self, seats: int) -> int:
         """Games in a table's first batch. Cheap games want more, to fill the bots' messages."""

@@ -2,7 +2,7 @@
 
 import sys
 from bdb import BdbQuit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -30,7 +30,8 @@ class DebuggedPlayer(InProcessPlayer):
             raise ArenaError(f"{entry.source.shown}: --debug is for Python bots. Log to stderr.")
         super().__init__(entry, game)
 
-    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+    def act(self, instances: list[int], views: Iterable[View]) -> list[Any]:
+        views = list(views)
         actions = []
         for answer, view in zip(super().act(instances, views), views):
             legal = view.legal_actions

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -52,11 +52,11 @@ class InProcessPlayer(Player):
         self.load()
         return self._call(self._bots.start, instances, seats, seeds)
 
-    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+    def act(self, instances: list[int], views: Iterable[View]) -> list[Any]:
         return self._call(self._bots.act, instances, views)
 
     def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
-        return self._call(self._bots.act, instances, map(self.game._unpack_view, views))
+        return self.act(instances, self._bots.packing.unpack(views))
 
     def policy(self, instances: list[int], views: list[View]) -> list[Any]:
         return self._call(self._bots.policy, instances, views)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from arena.games.interface import Game, Outcome
+from arena.games.packing import packing_of
 from arena.players.answers import all_plain, as_answer
 from arena.players.output import LOADING, LabellingStream
 from arena.players.player import Fault, PlayerLost
@@ -48,6 +49,7 @@ class BotInstances:
         """`on_error` sees each exception of the bot's. Unless it raises, a fault is made of it."""
         self.source = source
         self.game = game
+        self.packing = packing_of(game)
         self.cell = cell
         self.on_error = on_error
         self.bots: dict[int, Bot] = {}
@@ -86,7 +88,7 @@ class BotInstances:
         return faults
 
     def act_bundled(self, instances: list[int], bundle: Any) -> list[Any]:
-        return self.act(instances, self.game._unbundle(bundle))
+        return self.act(instances, self.packing.unbundle(bundle))
 
     def act(self, instances: list[int], views: Iterable[Any]) -> list[Any]:
         answers = []

@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.games.catalog import spec_of
 from arena.games.interface import Game, Outcome, View
+from arena.games.packing import packing_of
 from arena.players.answers import all_plain, as_answer
 from arena.players.child import SMALL_NUMBERS, frame
 from arena.players.output import Transcript
@@ -25,6 +26,7 @@ class IsolatedPlayer(Player):
     def __init__(self, entry: Entry, game: Game, confinement: Confinement) -> None:
         self.entry = entry
         self.game = game
+        self.packing = packing_of(game)
         self.confinement = confinement
         self.transcript = Transcript()
         self.declared = {}
@@ -152,8 +154,8 @@ class PythonPlayer(IsolatedPlayer):
 
     def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
         self.moves += len(instances)
-        bundle = self.game._bundle(views)
-        return self._each("act_bundled", instances, bundle, plain=self.game._plain_views)
+        bundle = self.packing.bundle(views)
+        return self._each("act_bundled", instances, bundle, plain=self.packing.marshals)
 
     def policy(self, instances: list[int], views: list[Any]) -> list[Any]:
         return self._each("policy", instances, views, plain=False)

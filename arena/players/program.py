@@ -93,7 +93,7 @@ class ProgramPlayer(IsolatedPlayer):
         return ()
 
     def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
-        return self.act(instances, list(map(self.game._unpack_view, views)))
+        return self.act(instances, list(self.packing.unpack(views)))
 
     def policy(self, instances: list[int], views: list[View]) -> list[Any]:
         raise NotImplementedError("a program never declares a policy")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.games.interface import Game, Outcome, State
+from arena.games.interface import Game, Outcome
+from arena.games.packing import Packing
 from arena.players.answers import illegal
 from arena.players.player import Fault, Player
 from arena.referee import verdicts
@@ -28,6 +29,7 @@ class GameInProgress:
         "number",
         "occupants",
         "outcome",
+        "packing",
         "randomness",
         "state",
         "stop_early",
@@ -35,8 +37,7 @@ class GameInProgress:
 
     def __init__(
         self,
-        game: Game,
-        state: State,
+        packing: Packing,
         randomness: Randomness,
         number: int,
         bots: list[int],
@@ -44,8 +45,9 @@ class GameInProgress:
         first_instance: int = 0,
         stop_early: bool = False,
     ) -> None:
-        self.game = game
-        self.state = state
+        self.game: Game = packing.game
+        self.packing = packing
+        self.state = packing.start(len(bots))
         self.randomness = randomness
         self.number = number
         self.bots = bots

@@ -76,8 +76,10 @@ class Lockstep:
         views: list[Any] = []
         instances: list[int] = []
         queues: list[Queue] = []
+        packing = running[0].packing
+        packed_views, apply_if_legal = packing.packed_views, packing.apply_if_legal
         for game in running:
-            views += game.state._packed_views()
+            views += packed_views(game.state)
             instances += game.instances
             queues += game.queues
         deque(map(list.append, queues, views), 0)
@@ -93,7 +95,7 @@ class Lockstep:
             end += game.count
             actions = answers[start:end]
             state, moves = game.state, game.moves
-            if state._apply_if_legal(actions):
+            if apply_if_legal(state, actions):
                 moves += actions
             else:
                 game.play_turn(actions)

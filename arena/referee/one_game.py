@@ -19,13 +19,13 @@ def play_turns(game: GameInProgress, callers: Collection[int] = ()) -> Generator
     while movers := game.advance():
         faulted = set(game.faults)
         answers = []
-        for seat in movers:
+        for seat, view in zip(movers, game.packing.packed_views(game.state)):
             if seat in callers:
                 answers.append((yield seat))
             elif seat in faulted or seat not in players:
                 answers.append(game.random_action(seat))
             else:
-                answers.append(game.faults.get(seat) or _ask(game, seat, players[seat]))
+                answers.append(game.faults.get(seat) or _ask(game, seat, players[seat], view))
         game.play_turn(answers)
 
 
@@ -65,9 +65,9 @@ def _start(game: GameInProgress) -> dict[int, Player]:
     return players
 
 
-def _ask(game: GameInProgress, seat: int, player: Player) -> Any:
+def _ask(game: GameInProgress, seat: int, player: Player, view: Any) -> Any:
     try:
-        return player.act([game.first_instance + seat], [game.state.view(seat)])[0]
+        return player.act_packed([game.first_instance + seat], [view])[0]
     except PlayerLost as lost:
         _lose(game, player, lost.fault)
         return lost.fault

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TypeVar
 
 from arena.games.interface import Game
+from arena.games.packing import packing_of
 from arena.players.player import Fault, Player, PlayerLost
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress, Occupant
@@ -40,6 +41,7 @@ class Referee:
         without_finish: Collection[str] = (),
     ) -> None:
         self.game = game
+        self.packing = packing_of(game)
         self.batch = batch
         self.deals = Deals(seed, batch.table)
         self.player_for = player_for
@@ -124,9 +126,9 @@ class Referee:
         """A game of the batch, with its seats taken, before its first move."""
         seating = self.deals.seating(number)
         bots = list(map(self.owners.__getitem__, seating))
-        state, occupants = self.game.start(len(bots)), self._occupants(seating, bots)
+        occupants = self._occupants(seating, bots)
         first = (number - self.batch.start) * len(bots)
-        return kind(self.game, state, self.deals, number, bots, occupants, first, self.stop_early)
+        return kind(self.packing, self.deals, number, bots, occupants, first, self.stop_early)
 
     def _tells_outcome(self, bot: int) -> bool:
         return self.finish_losses[bot] < FINISH_LOSSES

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.games.interface import Game
+from arena.games.packing import apply_if_legal
 
 
 class Step(NamedTuple):
@@ -33,7 +34,7 @@ class Cursor:
             actions = list(self._moves[self.made : self.made + (len(movers) or 1)])
             yield Step(movers, actions)
             if movers:
-                legal = len(actions) == len(movers) and state._apply_if_legal(actions)
+                legal = len(actions) == len(movers) and apply_if_legal(state, actions)
             else:
                 # The game's own object, where the store kept only its plain value.
                 drawn = [action for action, _ in state.chances() if action == actions[0]]

@@ -1,5 +1,6 @@
 """A bot that fills a seat of an environment."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from arena.errors import ArenaError
@@ -14,7 +15,8 @@ class SeatedBot(InProcessPlayer):
     def _before_loading(self) -> None:
         """The global generators are the training script's, and stay as they are."""
 
-    def act(self, instances: list[int], views: list[View]) -> list[Any]:
+    def act(self, instances: list[int], views: Iterable[View]) -> list[Any]:
+        views = list(views)
         answers = super().act(instances, views)
         for answer, view in zip(answers, views):
             if answer not in view.legal_actions:

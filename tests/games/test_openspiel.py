@@ -11,7 +11,8 @@ import pytest
 import arena
 from arena import ArenaError, load_bot, load_game
 from arena.games.conformance import check_game
-from arena.games.openspiel import POSITIONAL
+from arena.games.openspiel.game import POSITIONAL
+from arena.games.packing import packing_of
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -78,7 +79,9 @@ def test_not_a_byte_sent_to_a_seat_depends_on_the_others_cards(name):
     (seat,) = state.movers()
 
     def sent(state):
-        return marshal.dumps(state._packed_views(), 2), pickle.dumps(state.view(seat))
+        return marshal.dumps(packing_of(game).packed_views(state), 2), pickle.dumps(
+            state.view(seat)
+        )
 
     alike = 0
     for _ in range(60):

@@ -30,6 +30,9 @@ class Evidence:
     """The further moves that a check is trying on a copy."""
     keys_on_path: set[Hashable] = field(default_factory=set)
     seats_in: set[int] | None = None
+    packed: State | None = None
+    """The packing's state, after the first `packed_moves` of this playout."""
+    packed_moves: int = 0
 
     opening: Hashable = None
     pieces: Counter[Any] | None = None
@@ -41,6 +44,7 @@ class Evidence:
 
     def begin_playout(self) -> None:
         self.history, self.keys_on_path, self.seats_in = [], set(), None
+        self.packed = None
 
     def random_move(self, state: State) -> tuple[Any, ...]:
         if movers := state.movers():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arena.games.blame import MODULE_PREFIX, definition, described, line_in
-from arena.games.conformance import rules, states, views
+from arena.games.conformance import packing, rules, states, views
 from arena.games.conformance.evidence import Evidence, Problem
 from arena.games.interface import Game, State
 from arena.rng import seeded
@@ -30,10 +30,10 @@ _COSTLY: tuple[Check, ...] = (
     rules.check_elimination,
     states.check_actions_apply,
     states.check_equal_keys,
-    states.check_apply_if_legal,
+    packing.check_packing,
     views.check_secrecy,
     views.check_samples,
-    views.check_packing,
+    views.check_views_travel,
     views.check_encoding,
 )
 
@@ -88,7 +88,7 @@ class Inspection:
         if self.thorough:
             for check in _COMPARABLE:
                 check(self.seen, state)
-        self._run(_COSTLY if self.thorough else (views.check_packing,), state)
+        self._run(_COSTLY if self.thorough else (views.check_views_travel,), state)
 
     def _run(self, checks: tuple[Check, ...], state: State) -> None:
         for check in checks:

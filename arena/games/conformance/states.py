@@ -8,7 +8,6 @@ from arena.games.conformance.evidence import Evidence, Problem, shown
 from arena.games.interface import State
 
 LOOK_AHEAD = 40
-_NEVER_LEGAL = (None, "\0", -(2**40), 2**70, (), ("\0", 0), 0.25)
 
 
 def opening(seen: Evidence) -> State:
@@ -84,24 +83,6 @@ def check_equal_keys(seen: Evidence, state: State) -> None:
         move = seen.random_move(other)
         _try_move(seen, other, move)
         one.apply(*move)
-
-
-def check_apply_if_legal(seen: Evidence, state: State) -> None:
-    if not (movers := state.movers()):
-        return
-    move, quick, plain = seen.random_move(state), state.copy(), state.copy()
-    legal = state.legal_actions(movers[-1])
-    elsewhere = [action for past in seen.history[-8:] for action in past[-1:]]
-    for wrong in (*_NEVER_LEGAL, *elsewhere):
-        if wrong not in legal and (
-            quick._apply_if_legal([*move[:-1], wrong]) or quick.key() != state.key()
-        ):
-            message = f"_apply_if_legal() must refuse {shown(wrong)} and change nothing."
-            raise Problem(state, "_apply_if_legal", message)
-    plain.apply(*move)
-    if not quick._apply_if_legal(list(move)) or quick.key() != plain.key():
-        message = f"_apply_if_legal() and apply() disagree about {shown(move)}."
-        raise Problem(state, "_apply_if_legal", message)
 
 
 def _try_move(seen: Evidence, state: State, move: tuple[Any, ...]) -> None:

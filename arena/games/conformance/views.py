@@ -45,7 +45,7 @@ def _check_value(view: View, state: State) -> None:
     except (TypeError, ValueError) as error:
         advice = "Use numbers, text, None and tuples of those."
         raise Problem(view, "", f"a view must be fit for JSON ({error}). {advice}") from None
-    if _carried(view, state) != view:
+    if carried(view, state) != view:
         raise Problem(view, "", "a view is no longer equal to itself after pickling.")
 
 
@@ -59,10 +59,12 @@ def _is_frozen(view: View) -> bool:
     return True
 
 
-def _carried(value: Any, state: State, *, plain: bool = False) -> Any:
+def carried(value: Any, state: State, *, marshals: bool = False) -> Any:
     """The value as it arrives in a bot's process."""
     try:
-        return marshal.loads(marshal.dumps(value)) if plain else pickle.loads(pickle.dumps(value))
+        if marshals:
+            return marshal.loads(marshal.dumps(value))
+        return pickle.loads(pickle.dumps(value))
     except Exception as error:
         message = f"a view cannot be sent to a bot's process ({described(error)})."
         raise Problem(state, "view", message) from None
@@ -111,15 +113,8 @@ def _differences(one: View, other: View) -> str:
     return " and ".join(names) or "a field that starts with _"
 
 
-def check_packing(seen: Evidence, state: State) -> None:
-    if not state.movers():
-        return
-    game = seen.game
-    bundle = _carried(game._bundle(state._packed_views()), state, plain=game._plain_views)
-    if overrides(state, State, "_packed_views"):
-        unpacked = list(game._unbundle(bundle))
-        if unpacked != [state.view(seat) for seat in state.movers()]:
-            raise Problem(state, "_packed_views", "_packed_views() and view() disagree.")
+def check_views_travel(seen: Evidence, state: State) -> None:
+    carried([state.view(seat) for seat in state.movers()], state)
 
 
 def check_encoding(seen: Evidence, state: State) -> None:

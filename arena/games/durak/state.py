@@ -82,16 +82,16 @@ class DurakState(State):
     def apply(self, *actions: Any) -> None:
         if self.phase == "deal" and len(actions) == 1:
             self._shuffle_in(Card(actions[0]))
-        elif len(actions) != 1 or not self._apply_if_legal(list(actions)):
+            return
+        legal = self.legal_actions(self.turn)
+        if len(actions) != 1 or not isinstance(actions[0], str) or actions[0] not in legal:
             # Listing the legal actions here would show the mover's cards.
             raise ValueError(f"cannot play {actions} in the phase {self.phase!r}")
+        self._act(legal[legal.index(actions[0])])
 
-    def _apply_if_legal(self, actions: list[Any]) -> bool:
-        seat, (action,) = self.turn, actions
-        legal = self.legal_actions(seat)
-        if not isinstance(action, str) or action not in legal:
-            return False
-        action = legal[legal.index(action)]
+    def _act(self, action: str) -> None:
+        """`action` is one of `legal_actions` itself, so a card is a `Card` and not its text."""
+        seat = self.turn
         for other in self.alive:
             self.recent[other] = () if other == seat else (*self.recent[other], (seat, action))
         if isinstance(action, Card):
@@ -105,7 +105,6 @@ class DurakState(State):
         else:
             attackers = self._attackers()
             self._ask(self.phase, attackers[attackers.index(seat) + 1 :])
-        return True
 
     def _shuffle_in(self, card: Card) -> None:
         if not self.undealt & card._bit:

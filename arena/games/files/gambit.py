@@ -11,7 +11,7 @@ from arena.errors import Place
 from arena.games.files import parts
 from arena.games.interface import Game
 from arena.games.payoffs import Exact, Payoffs
-from arena.games.tree import Chances, InfoSet, Node
+from arena.games.tree import Chances, InfoSet, TreeNode
 from arena.text import clip, counted
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ class _TreeReader:
 
     def read(self) -> Callable[..., Game]:
         self.tokens.optional_text()
-        top = Node()
+        top = TreeNode()
         # A stack in place of recursion: a centipede game is as deep as it is large.
         awaited = [(top, "")]
         while awaited:
@@ -164,11 +164,11 @@ class _TreeReader:
             infosets = [infoset for infoset, _ in self.infosets.values()]
             return parts.tree_maker(top.children[""], self.seats, infosets)
 
-    def _node(self) -> Node:
+    def _node(self) -> TreeNode:
         tokens = self.tokens
         kind = tokens.take("a node (c, p or t)", lambda t: t if t in ("c", "p", "t") else None)
         tokens.text("the node's name")
-        node = Node(
+        node = TreeNode(
             infoset=self._infoset() if kind == "p" else None,
             chances=self._chances() if kind == "c" else (),
         )

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.games.interface import Game
 from arena.games.matrix import Matrix, Profile
 from arena.games.payoffs import Exact, Payoffs
-from arena.games.tree import Chances, InfoSet, Node, Tree
+from arena.games.tree import Chances, InfoSet, Tree, TreeNode
 from arena.text import clip
 from arena.values import to_number
 
@@ -79,7 +79,7 @@ def matrix_maker(
     return make
 
 
-def tree_maker(root: Node, seats: int, infosets: Sequence[InfoSet]) -> Callable[..., Game]:
+def tree_maker(root: TreeNode, seats: int, infosets: Sequence[InfoSet]) -> Callable[..., Game]:
     """Where two of a seat's information sets want one name, the earlier keeps it."""
     if not infosets:
         raise ArenaError("no seat ever moves in this tree.")

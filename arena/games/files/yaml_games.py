@@ -146,8 +146,8 @@ class _TreeReader:
             node.fail("nothing follows here. Give a payoff or a node; is the file cut off?")
         return node.fields("a node", known) if node.is_mapping else {"payoff": node}
 
-    def _node(self, node: Node, fields: Mapping[str, Node], route: str) -> tree.Node:
-        made = tree.Node(payoffs=self.payoffs(fields["payoff"]) if "payoff" in fields else None)
+    def _node(self, node: Node, fields: Mapping[str, Node], route: str) -> tree.TreeNode:
+        made = tree.TreeNode(payoffs=self.payoffs(fields["payoff"]) if "payoff" in fields else None)
         keys = fields.keys() - {"payoff", "probability"}
         if keys == {"chance"}:
             self._chance(made, fields["chance"], route)
@@ -170,7 +170,7 @@ class _TreeReader:
         keys, values = zip(*node.pairs(what))
         return dict(zip(_labels(keys, "an action"), values))
 
-    def _chance(self, made: tree.Node, node: Node, route: str) -> None:
+    def _chance(self, made: tree.TreeNode, node: Node, route: str) -> None:
         branches = self._branches(node, "chance")
         below = {a: self._fields(b, (*_NODE_KEYS, "probability")) for a, b in branches.items()}
         missing = [action for action in branches if "probability" not in below[action]]

@@ -1,4 +1,4 @@
-"""Games given as a tree, with chance nodes and information sets."""
+"""The nodes of a tree, and how it is played."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class InfoSet:
     seat: int
     name: str
     actions: tuple[str, ...]
-    nodes: list[Node] = field(default_factory=list, repr=False)
+    nodes: list[TreeNode] = field(default_factory=list, repr=False)
     index: int = 0
 
     @cached_property
@@ -37,18 +37,18 @@ class InfoSet:
 
 
 @dataclass(eq=False, slots=True, repr=False)
-class Node:
+class TreeNode:
     """A seat's choice if it has an `infoset`, chance's if it has `chances`, otherwise an end."""
 
     infoset: InfoSet | None = None
     chances: Chances = ()
     payoffs: Payoffs | None = None
     """Paid on reaching this node, on top of what the nodes above it paid."""
-    children: dict[str, Node] = field(default_factory=dict)
+    children: dict[str, TreeNode] = field(default_factory=dict)
 
     # `Tree` works out the rest.
     index: int = 0
-    above: tuple[Node, str] | None = None
+    above: tuple[TreeNode, str] | None = None
     total: Payoffs = ()
     decisions: int = 0
     log_reach: float = 0.0
@@ -60,7 +60,7 @@ class TreeView(View):
     infoset: str | None
     """The name of the information set; None when this seat is not to move."""
     _game: Tree = field(compare=False, repr=False)
-    _index: int | None = field(repr=False)
+    _index: int | None = field(compare=False, repr=False)
 
     def sample(self, rng: Random) -> TreeState:
         """A node of the information set, as likely as it is when every seat plays at random."""
@@ -76,9 +76,7 @@ class TreeView(View):
 
 
 class Tree(Game):
-    _plain_views = True
-
-    def __init__(self, root: Node, seats: int) -> None:
+    def __init__(self, root: TreeNode, seats: int) -> None:
         self.root = root
         self.infosets: list[InfoSet] = []
         root.total = root.payoffs or (0,) * seats
@@ -104,14 +102,11 @@ class Tree(Game):
     def all_actions(self, seats: int = 2) -> Sequence[str]:
         return tuple({action: None for infoset in self.infosets for action in infoset.actions})
 
-    def _unpack_view(self, packed: int) -> TreeView:
-        return self._views[packed]
-
     def _batch_size(self, seats: int) -> int:
         return 256
 
 
-def _reached_from(node: Node) -> list[Node]:
+def _reached_from(node: TreeNode) -> list[TreeNode]:
     """The children, told what lies above them."""
     odds = dict(node.chances)
     for action, child in node.children.items():
@@ -130,7 +125,7 @@ def _reached_from(node: Node) -> list[Node]:
     return list(node.children.values())
 
 
-def _route_to(node: Node) -> list[str]:
+def _route_to(node: TreeNode) -> list[str]:
     actions = []
     while node.above:
         node, action = node.above
@@ -141,7 +136,7 @@ def _route_to(node: Node) -> list[str]:
 class TreeState(State):
     __slots__ = ("game", "node")
 
-    def __init__(self, game: Tree, node: Node) -> None:
+    def __init__(self, game: Tree, node: TreeNode) -> None:
         self.game = game
         self.node = node
 
@@ -160,10 +155,6 @@ class TreeState(State):
         if len(actions) != 1 or actions[0] not in self.node.children:
             raise ValueError(f"{actions} cannot be played here")
         self.node = self.node.children[actions[0]]
-
-    def _packed_views(self) -> list[Any]:
-        infoset = self.node.infoset
-        return [infoset.index] if infoset else []
 
     def view(self, seat: int) -> TreeView:
         infoset = self.node.infoset

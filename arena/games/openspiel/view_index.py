@@ -13,27 +13,27 @@ from random import Random
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from arena.games.openspiel import SpielGame
-    from arena.games.openspiel_state import SpielState
+    from arena.games.openspiel.game import SpielGame
+    from arena.games.openspiel.state import SpielState
 
 MAX_STATES = 400_000
 _PROBES = 40
 
 Route: TypeAlias = tuple[tuple[int, ...], ...]
-Census: TypeAlias = dict[tuple[int, str, str, bytes], tuple[list[Route], list[float]]]
+ViewIndex: TypeAlias = dict[tuple[int, str, str, bytes], tuple[list[Route], list[float]]]
 """The ways to each view, and running totals of their probabilities under random play."""
 
 
-def take_census(game: SpielGame) -> Census | None:
+def index_views(game: SpielGame) -> ViewIndex | None:
     """None if the game is too large."""
     if _looks_too_large(game):
         return None
-    census: Census = defaultdict(lambda: ([], []))
+    index: ViewIndex = defaultdict(lambda: ([], []))
     waiting: list[tuple[SpielState, Route, float]] = [(game.start(game.max_seats), (), 1.0)]
     for _ in range(MAX_STATES):
         state, route, weight = waiting.pop()
         for seat in state.movers():
-            routes, totals = census[seat, *state.known_to(seat)]
+            routes, totals = index[seat, *state.known_to(seat)]
             routes.append(route)
             totals.append(weight + (totals[-1] if totals else 0))
         for move, probability in _moves(state):
@@ -41,7 +41,7 @@ def take_census(game: SpielGame) -> Census | None:
             child.apply(*move)
             waiting.append((child, (*route, move), weight * probability))
         if not waiting:
-            return dict(census)
+            return dict(index)
     return None
 
 

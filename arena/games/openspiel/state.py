@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from arena.games.interface import Outcome, State, View
 
 if TYPE_CHECKING:
-    from arena.games.openspiel import SpielGame
+    from arena.games.openspiel.game import SpielGame
 
 # OpenSpiel's numbers for a turn that is no single player's.
 CHANCE, TOGETHER, OVER = -1, -2, -4
@@ -60,12 +60,12 @@ class SpielView(View):
             return SpielState(game, _restored(game, self._whole).clone())
         if not self.legal_actions:
             raise NotImplementedError("only the view of a seat that is to move has a sample()")
-        if game.census is None:
+        if game.view_index is None:
             raise NotImplementedError(
                 f"{game.name} hides information, and is too large to list what a seat's view may "
                 "hide. So its views have no sample(), which search needs"
             )
-        routes, running_weights = game.census[
+        routes, running_weights = game.view_index[
             self.seat, self.infoset, self.observation, self._tensor
         ]
         state = game.start(game.max_seats)
@@ -79,8 +79,8 @@ def _restored(game: SpielGame, serialised: str) -> Any:
     return game.rules.deserialize_state(serialised)
 
 
-def unpacked(game: SpielGame, packed: tuple[Any, ...]) -> SpielView:
-    seat, numbers, names, infoset, observation, tensor, whole = packed
+def view_from(game: SpielGame, parts: tuple[Any, ...]) -> SpielView:
+    seat, numbers, names, infoset, observation, tensor, whole = parts
     moves = tuple(map(Move, numbers))
     clash = len(set(names)) < len(names)
     for move, number, name in zip(moves, numbers, names):
@@ -145,12 +145,9 @@ class SpielState(State):
         return str(self.raw if self.game.positional else self.raw.history_str())
 
     def view(self, seat: int) -> SpielView:
-        return unpacked(self.game, self._packed(seat))
+        return view_from(self.game, self.view_parts(seat))
 
-    def _packed_views(self) -> list[Any]:
-        return [self._packed(seat) for seat in self.movers()]
-
-    def _packed(self, seat: int) -> tuple[Any, ...]:
+    def view_parts(self, seat: int) -> tuple[Any, ...]:
         game, raw = self.game, self.raw
         if self.player == CHANCE:
             # Many games cannot describe a deal that is half done.

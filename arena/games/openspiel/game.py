@@ -1,17 +1,16 @@
-"""OpenSpiel's games, named as `openspiel:connect_four`."""
+"""An OpenSpiel game behind Arena's interface."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
-from arena.errors import ArenaError, suggestion
+from arena.errors import ArenaError
 from arena.games.interface import Game
-from arena.games.openspiel_census import Census, take_census
-from arena.games.openspiel_state import SpielState, SpielView, unpacked
+from arena.games.openspiel.state import SpielState
+from arena.games.openspiel.view_index import ViewIndex, index_views
 from arena.text import clip
 
 # The text of these games' states is all that decides their future, so move orders can be merged.
@@ -22,69 +21,7 @@ POSITIONAL = frozenset(
 SEED_OPTION = "rng_seed"
 
 
-def find_game(name: str) -> tuple[Callable[..., Game], dict[str, Any]]:
-    """What makes a game, and its options. The name may set some, as in `kuhn_poker(players=3)`."""
-    try:
-        import pyspiel
-    except ImportError:
-        raise ArenaError(
-            f"openspiel:{name} needs the openspiel extra. Add it with: pip install open_spiel"
-        ) from None
-    if "python_" in name:
-        import_module("open_spiel.python.games")
-    preset = _parsed(name)
-    short = preset.pop("name", "").strip().lower().replace("-", "_")
-    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
-    if short not in kinds:
-        raise ArenaError(f'OpenSpiel has no game named "{short}". {suggestion(short, kinds)}')
-    usual = dict(kinds[short].parameter_specification)
-    usual.pop(SEED_OPTION, None)
-    for key in preset.keys() - usual.keys():
-        raise ArenaError(f'openspiel:{short} has no option "{key}". {suggestion(key, usual)}')
-    # An option that is itself a game is given by its name.
-    known = {key: "" if isinstance(value, dict) else value for key, value in usual.items()}
-    known |= {key: value for key, value in preset.items() if not isinstance(value, dict)}
-
-    def make(**options: Any) -> Game:
-        # Some defaults stand for "work it out from the other options", so none is passed unless
-        # the game insists.
-        chosen = dict(preset)
-        for key, value in options.items():
-            if value != known[key] or (value != "" and not kinds[short].default_loadable):
-                text = str(value) if isinstance(known[key], str) else value
-                chosen[key] = _parsed(text) if isinstance(usual[key], dict) else text
-        try:
-            return SpielGame(short, chosen)
-        except ValueError:
-            if lacking := _lacking(usual, chosen):
-                raise ValueError(f'it needs the option "{lacking}".') from None
-            raise
-
-    return make, known
-
-
-def _lacking(usual: dict[str, Any], chosen: dict[str, Any]) -> str | None:
-    """The other game, or the file, that a game is made from, if it was not given."""
-    needed = [key for key, value in usual.items() if value == {} or key == "filename"]
-    return next((key for key in needed if key not in chosen), None)
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    import pyspiel
-
-    balanced = text.count("(") == text.count(")") and ("(" not in text or text.endswith(")"))
-    try:
-        parameters = pyspiel.game_parameters_from_string(text.replace(", ", ",")) if balanced else 0
-    except (RuntimeError, ValueError, IndexError):
-        parameters = None
-    if not isinstance(parameters, dict):
-        raise ArenaError(f'cannot read "{clip(text, 80)}". Write it as in kuhn_poker(players=3).')
-    return parameters
-
-
 class SpielGame(Game):
-    _plain_views = True
-
     def __init__(self, short_name: str, parameters: dict[str, Any]) -> None:
         self.short_name = short_name
         self.parameters = parameters
@@ -145,11 +82,8 @@ class SpielGame(Game):
         return range(self.rules.num_distinct_actions())
 
     @cached_property
-    def census(self) -> Census | None:
-        return take_census(self)
-
-    def _unpack_view(self, packed: tuple[Any, ...]) -> SpielView:
-        return unpacked(self, packed)
+    def view_index(self) -> ViewIndex | None:
+        return index_views(self)
 
     def _require_seats(self, seats: int) -> None:
         try:

@@ -1,0 +1,7 @@
+"""Matrix games: every seat picks a strategy at once, for one round or many."""
+
+from arena.games.matrix.packing import MatrixPacking
+from arena.games.matrix.rules import MAX_ROUNDS, Matrix, MatrixState
+from arena.games.matrix.view import MatrixView, Profile
+
+__all__ = ["MAX_ROUNDS", "Matrix", "MatrixPacking", "MatrixState", "MatrixView", "Profile"]

@@ -1,0 +1,81 @@
+"""How the lockstep referee moves a game's states and sends its views.
+
+The rules know nothing of this. `Packing` works for any game through the public interface. A
+built-in game may have a faster subclass beside its rules, which conformance compares with them.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from arena.games.interface import Game, State, View
+
+
+def apply_if_legal(state: State, actions: list[Any]) -> bool:
+    """Apply one answer for each mover. If any is illegal, change nothing and give False."""
+    chosen = []
+    for seat, action in zip(state.movers(), actions):
+        legal = state.legal_actions(seat)
+        if action not in legal:
+            return False
+        # The game's own object: the text "7H" becomes the card again.
+        chosen.append(legal[legal.index(action)])
+    state.apply(*chosen)
+    return True
+
+
+def _movers_views(state: State) -> list[View]:
+    return [state.view(seat) for seat in state.movers()]
+
+
+class Packing:
+    """A packed view goes through `unpack` to a bot in this process. For a bot in another, it goes
+    through `bundle`, a pipe and `unbundle`.
+
+    `packed_views` and `apply_if_legal` take only states from `start` that have movers. They run
+    once a move, so they are bare functions, which a subclass replaces at no cost of a further call.
+    """
+
+    marshals = False
+    """Whether bundles are built-in types only, which `marshal` sends faster than `pickle`."""
+
+    packed_views: Callable[[Any], Sequence[Any]] = staticmethod(_movers_views)
+    """From a state, a packed view for each mover. The caller must not change the sequence."""
+
+    apply_if_legal: Callable[[Any, list[Any]], bool] = staticmethod(apply_if_legal)
+
+    def __init__(self, game: Any) -> None:
+        self.game = game
+
+    def start(self, seats: int) -> State:
+        """A state that plays as `game.start(seats)` does, though its class may be another."""
+        state: State = self.game.start(seats)
+        return state
+
+    def unpack(self, packed: Sequence[Any]) -> Iterable[View]:
+        return packed
+
+    def bundle(self, packed: Sequence[Any]) -> Any:
+        """One message from one or more packed views, which may be of different playings."""
+        return packed
+
+    def unbundle(self, bundle: Any) -> Iterable[View]:
+        return self.unpack(bundle)
+
+
+P = TypeVar("P", bound=type[Packing])
+_PACKINGS: dict[type[Game], type[Packing]] = {}
+
+
+def packs(game_class: type[Game]) -> Callable[[P], P]:
+    """Decorates the packing of a built-in game. The game's `__init__.py` must import it."""
+
+    def register(packing: P) -> P:
+        _PACKINGS[game_class] = packing
+        return packing
+
+    return register
+
+
+def packing_of(game: Game) -> Packing:
+    # By exact class, since a subclass of a built-in game may have other rules or other views.
+    return _PACKINGS.get(type(game), Packing)(game)
