@@ -10,11 +10,11 @@ from random import Random
 from typing import Any
 
 import arena
-from arena.games.durak.duel import Duel, position_of
-from arena.games.durak.endgame import Search, Verdict
+from arena.games.durak.endgame import EndgameSearch, Verdict
+from arena.games.durak.endgame_rules import EndgameRules, position_of
 
 
-class OrderedDuel(Duel):
+class OrderedRules(EndgameRules):
     """Positions that also hold the order in which the table's cards were played."""
 
     def moves(self, position: Any) -> Iterator[Any]:
@@ -52,8 +52,10 @@ def first_endgame_view(game: arena.Game, seat: int, rng: Random) -> arena.DurakV
     return first
 
 
-def solve(view: arena.DurakView, nodes: int, rules: type[Duel], cache: bool = True) -> Verdict:
-    search = Search(rules(view.trumps, view._options.transfer))
+def solve(
+    view: arena.DurakView, nodes: int, rules: type[EndgameRules], cache: bool = True
+) -> Verdict:
+    search = EndgameSearch(rules(view.trumps, view._options.transfer))
     if not cache:
         search.cache = Forgetful()
     return search.best(position_of(view), [*view.playable, *view.legal_actions], nodes)
@@ -71,9 +73,9 @@ def main() -> None:
     print(f"{len(views)} endgames; hand_value won every one that it proved won")
     verdicts, speeds = {}, {}
     for name, rules, cache in [
-        ("canonical positions", Duel, True),
-        ("order of play", OrderedDuel, True),
-        ("no cache", Duel, False),
+        ("canonical positions", EndgameRules, True),
+        ("order of play", OrderedRules, True),
+        ("no cache", EndgameRules, False),
     ]:
         start = time.process_time()
         verdicts[name] = found = [solve(view, args.nodes, rules, cache) for view in views]

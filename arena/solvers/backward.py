@@ -2,15 +2,15 @@
 
 from functools import lru_cache
 
-from arena.solvers.answer import Answer
 from arena.solvers.graph import BLIND, END, FIRST, TOGETHER, Fixed, Graph, Policy
 from arena.solvers.matrix import Matrix, MatrixSolution, solve_matrix
+from arena.solvers.method_result import MethodResult
 from arena.solvers.numbers import Mix, Number, is_exact, mean, pure, stated
 
 METHOD = "expectiminimax"
 
 
-def expectiminimax(graph: Graph, fixed: Fixed) -> Answer:
+def expectiminimax(graph: Graph, fixed: Fixed) -> MethodResult:
     """Best play for the seats that are not fixed. A simultaneous move is a small matrix game.
 
     Where one view stands for several states, the answer holds only if the same choice is made
@@ -55,7 +55,7 @@ def expectiminimax(graph: Graph, fixed: Fixed) -> Answer:
             values[node] = best = max(options) if kind in (FIRST, TOGETHER) else min(options)
             choose(node, pure(options.index(best), len(options)))
     tolerance = 0.0 if is_exact(values[:1]) else stated(max(errors, default=0), graph.scale)
-    return Answer(values[0], policy, tolerance, values)
+    return MethodResult(values[0], policy, tolerance, values)
 
 
 def _column_reply(matrix: Matrix, rows: Mix) -> MatrixSolution:

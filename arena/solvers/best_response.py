@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 
 from arena.games.interface import View
-from arena.solvers.answer import Answer
 from arena.solvers.backward import expectiminimax
 from arena.solvers.graph import SEAT, TOGETHER, Fixed, Graph, HiddenError, Policy
+from arena.solvers.method_result import MethodResult
 from arena.solvers.numbers import Mix, is_exact, mean, pure, stated
 from arena.solvers.sequences import Sequences
 
@@ -46,7 +46,7 @@ def _next_layer(graph: Graph, layer: list[int], fixed: Fixed, seen: bytearray) -
     return reached
 
 
-def best_reply(graph: Graph, seat: int, policy: Policy) -> Answer:
+def best_reply(graph: Graph, seat: int, policy: Policy) -> MethodResult:
     """The other seat's best answer when `seat` follows `policy`."""
     if graph.order is None:
         from arena.solvers.iteration import value_iteration
@@ -57,10 +57,12 @@ def best_reply(graph: Graph, seat: int, policy: Policy) -> Answer:
     sequences = Sequences(graph, "a best reply")
     sequences.require_recall("a best reply")
     value, reply = sequences.best_reply(1 - seat, policy)
-    return Answer(value, reply, 0.0 if is_exact([value]) else stated(0, graph.scale))
+    return MethodResult(value, reply, 0.0 if is_exact([value]) else stated(0, graph.scale))
 
 
-def costs(graph: Graph, seat: int, policy: Policy, reply: Policy, best: Answer) -> dict[int, float]:
+def costs(
+    graph: Graph, seat: int, policy: Policy, reply: Policy, best: MethodResult
+) -> dict[int, float]:
     """What each view costs `seat` per game against `reply`, next to playing `best` from there on.
 
     Where seats take turns and see everything, a cost is the value that the seat's moves give up.

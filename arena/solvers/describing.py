@@ -124,9 +124,9 @@ def exploitation_json(result: Exploitation) -> dict[str, Any]:
 
 
 def _choices(solution: Solution, seat: int) -> Iterator[tuple[View, Mix]]:
-    answer = solution._answer
-    for label, (view, mix) in enumerate(zip(solution._graph.views, answer.policy)):
-        if view.seat == seat and len(mix) > 1 and label not in answer.unreached:
+    result = solution._result
+    for label, (view, mix) in enumerate(zip(solution._graph.views, result.policy)):
+        if view.seat == seat and len(mix) > 1 and label not in result.unreached:
             yield view, mix
 
 

@@ -54,7 +54,7 @@ def explore(game: Game, *, every_view: bool = False) -> Graph:
 def _explore(game: Game, every_view: bool) -> Graph:
     # Telling states apart by their views as well as their keys is safe whatever a key leaves
     # out, but it is several times slower. A large game does without if its first states can.
-    careful = _Walk(game, by_views=True)
+    careful = _GraphBuilder(game, by_views=True)
     try:
         return careful.run(FIRST_LOOK)
     except TooLargeError as error:
@@ -70,14 +70,14 @@ def _explore(game: Game, every_view: bool) -> Graph:
     if dwarfs(game, limit):
         raise TooLargeError(game, f"random play shows far more than the limit of {limit:,} states")
     del careful
-    walk = _Walk(game, by_views)
-    graph = walk.run(limit)
+    builder = _GraphBuilder(game, by_views)
+    graph = builder.run(limit)
     if views_vary and not by_views:
-        graph.key_nodes = walk.nodes
+        graph.key_nodes = builder.nodes
     return graph
 
 
-class _Reply(NamedTuple):
+class _HalfMadeMove(NamedTuple):
     """A simultaneous move once seat 0 has chosen."""
 
     state: State
@@ -85,7 +85,7 @@ class _Reply(NamedTuple):
     label: int
 
 
-class _Walk:
+class _GraphBuilder:
     """Breadth first, so that nodes are numbered in the order in which they are expanded."""
 
     def __init__(self, game: Game, by_views: bool) -> None:
@@ -93,7 +93,7 @@ class _Walk:
         self.graph = Graph(game)
         self.identity: Callable[[State], Hashable] | None = self._identity if by_views else None
         self.nodes: dict[Hashable, int] = {}
-        self.queue: deque[State | _Reply] = deque()
+        self.queue: deque[State | _HalfMadeMove] = deque()
         self.count = self.states = 0
         self.futures: dict[Hashable, object] = {}
         self.ends: list[Sequence[Any]] = []
@@ -124,9 +124,9 @@ class _Walk:
         self._settle_payoffs()
         return graph
 
-    def _expand(self, state: State | _Reply) -> tuple[int, int]:
+    def _expand(self, state: State | _HalfMadeMove) -> tuple[int, int]:
         views = self.graph.views
-        if isinstance(state, _Reply):
+        if isinstance(state, _HalfMadeMove):
             step = 1 if state.state.movers()[0] == 0 else -1
             for action in views[state.label].legal_actions:
                 child = state.state.copy()
@@ -138,7 +138,7 @@ class _Walk:
             label, other = self._view_label(state, 0), self._view_label(state, 1)
             for action in views[label].legal_actions:
                 self.graph.targets.append(self.count)
-                self.queue.append(_Reply(state, action, other))
+                self.queue.append(_HalfMadeMove(state, action, other))
                 self.count += 1
             return TOGETHER, label
         actions: Sequence[Any]
@@ -215,19 +215,21 @@ class _Walk:
         if not self.ends:
             return
         graph.payoffs = recovered([first for first, _ in self.ends])
-        opening = recovered(self.ends[0])
+        first_end = recovered(self.ends[0])
         graph.total = total = sum(self.ends[0])
         for scores in self.ends:
             if (added := sum(scores)) == total:
                 continue
             rounded = not is_exact([added - total])
             if not rounded or abs(added - total) > 1e-9 * graph.scale:
-                one, other = [" and ".join(map(brief, end)) for end in (opening, recovered(scores))]
+                one, other = [
+                    " and ".join(map(brief, end)) for end in (first_end, recovered(scores))
+                ]
                 raise ArenaError(
                     f"{self.game.name} is not constant-sum: one ending scores {one}, another "
                     f"{other}. It can be played, but it has no single value to solve for."
                 )
-        graph.total = sum(opening)
+        graph.total = sum(first_end)
 
     def _broken(self, fault: str) -> ArenaError:
         return ArenaError(f"{self.game.name} cannot be solved: {fault}. {_ADVICE}")

@@ -16,21 +16,21 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from arena.errors import ArenaError
-from arena.solvers.answer import Answer
 from arena.solvers.graph import CHANCE, END, FIRST, SECOND, TOGETHER, Fixed, Graph, Policy
 from arena.solvers.improvement import Component
+from arena.solvers.method_result import MethodResult
 from arena.solvers.numbers import Mix, pure, stated
 
 METHOD = "value_iteration"
 _CLOSED = 1e-11
 _CLOSE_ENOUGH = 1e-9
 _ROUNDING = 1e-14
-_MAX_SWEEPS = 2000
-# Below this many edges, compiling the sweeps takes longer than it saves.
+_MAX_PASSES = 2000
+# Below this many edges, compiling the passes takes longer than it saves.
 _COMPILE_FROM = 60_000
 
 
-def value_iteration(graph: Graph, fixed: Fixed) -> Answer:
+def value_iteration(graph: Graph, fixed: Fixed) -> MethodResult:
     """Best play for the seats that are not fixed. Endless play is worth 0."""
     if TOGETHER in graph.kinds:
         advice = "No method here solves those together with loops."
@@ -39,12 +39,12 @@ def value_iteration(graph: Graph, fixed: Fixed) -> Answer:
             f"{advice if graph.order is None else 'Use expectiminimax.'}"
         )
     # An endless 0 for seat 1 is as bad for it as the whole total going to seat 0.
-    answers = {
+    results = {
         seat: _checked(graph, fixed, float(graph.total) * seat)
         for seat in (0, 1)
         if seat not in fixed and (seat == 0 or fixed or graph.total)
     }
-    first, last = answers[min(answers)], answers[max(answers)]
+    first, last = results[min(results)], results[max(results)]
     if first is last:
         return first
     if math.fabs(first.value - last.value) > first.tolerance + last.tolerance:
@@ -52,19 +52,19 @@ def value_iteration(graph: Graph, fixed: Fixed) -> Answer:
             f"{graph.game.name} is not constant-sum: its scores add up to {graph.total}, but a "
             "seat can make play endless, which is worth 0 to both. Make the scores add up to 0."
         )
-    policy = [answers[view.seat].policy[label] for label, view in enumerate(graph.views)]
+    policy = [results[view.seat].policy[label] for label, view in enumerate(graph.views)]
     return replace(first, policy=policy)
 
 
-def _checked(graph: Graph, fixed: Fixed, endless: float) -> Answer:
-    answer, disputed = _iterate(graph, fixed, endless)
+def _checked(graph: Graph, fixed: Fixed, endless: float) -> MethodResult:
+    result, disputed = _iterate(graph, fixed, endless)
     if disputed is not None:
         # States behind one view got different actions. That is harmless only if they were ties.
         for seat in {0, 1} - set(fixed):
-            held, _ = _iterate(graph, {**fixed, seat: answer.policy}, endless)
-            if math.fabs(held.value - answer.value) > held.tolerance + answer.tolerance:
+            held, _ = _iterate(graph, {**fixed, seat: result.policy}, endless)
+            if math.fabs(held.value - result.value) > held.tolerance + result.tolerance:
                 raise graph.hidden_error(METHOD, disputed)
-    return answer
+    return result
 
 
 def transitions(graph: Graph, fixed: Fixed) -> csr_array:
@@ -82,7 +82,7 @@ def transitions(graph: Graph, fixed: Fixed) -> csr_array:
     return csr_array((weights, np.array(graph.targets), starts.copy()), shape=(len(kinds),) * 2)
 
 
-def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[Answer, int | None]:
+def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[MethodResult, int | None]:
     edges = transitions(graph, fixed)
     kinds, labels = np.array(graph.kinds), np.asarray(graph.labels)
     kinds[np.isin(kinds, list(fixed))] = CHANCE
@@ -96,12 +96,12 @@ def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[Answer, int | 
 
     arrays: list[Any] = [nodes, bounds, kinds, edges.indptr, edges.indices, edges.data]
     arrays += low, high, choices
-    sweep = _compiled() if edges.nnz >= _COMPILE_FROM else _sweep
-    if sweep is _sweep:
+    close_bounds = _compiled() if edges.nnz >= _COMPILE_FROM else _close_bounds
+    if close_bounds is _close_bounds:
         # Python reads plain numbers from a memoryview several times faster than from an array.
         arrays = [array.data for array in arrays]
     done = 0
-    while (done := sweep(done, *arrays)) < len(bounds) - 1:
+    while (done := close_bounds(done, *arrays)) < len(bounds) - 1:
         Component(nodes[bounds[done] : bounds[done + 1]], kinds, edges).settle(low, high, choices)
         done += 1
 
@@ -116,7 +116,7 @@ def _iterate(graph: Graph, fixed: Fixed, endless: float) -> tuple[Answer, int | 
             disputed = label
     values = (low + high) / 2 * scale + endless
     tolerance = stated(float(np.abs(high - low).max()) * scale, scale)
-    return Answer(float(values[0]), policy, tolerance, values.data), disputed
+    return MethodResult(float(values[0]), policy, tolerance, values.data), disputed
 
 
 def _components(edges: csr_array, kinds: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -128,7 +128,7 @@ def _components(edges: csr_array, kinds: NDArray[Any]) -> tuple[NDArray[Any], ND
     _, component = connected_components(links, connection="strong")
     if (np.repeat(component, np.diff(links.indptr)) < component[links.indices]).any():
         raise RuntimeError("SciPy no longer numbers components in topological order")
-    # Deepest first within a component, so that one sweep carries a value a long way.
+    # Deepest first within a component, so that one pass carries a value a long way.
     nodes = np.flatnonzero(kinds != END)[::-1]
     nodes = nodes[np.argsort(component[nodes], kind="stable")]
     return nodes, np.flatnonzero(np.diff(component[nodes], prepend=-1, append=-1))
@@ -138,11 +138,11 @@ def _components(edges: csr_array, kinds: NDArray[Any]) -> tuple[NDArray[Any], ND
 def _compiled() -> Callable[..., int]:
     from numba import njit
 
-    compiled: Callable[..., int] = njit(_sweep)
+    compiled: Callable[..., int] = njit(_close_bounds)
     return compiled
 
 
-def _sweep(
+def _close_bounds(
     done: int,
     nodes: Any,
     bounds: Any,
@@ -156,7 +156,7 @@ def _sweep(
 ) -> int:
     """Close the bounds of component after component. Returns the first in which they stall."""
     for component in range(done, len(bounds) - 1):
-        for _ in range(_MAX_SWEEPS):
+        for _ in range(_MAX_PASSES):
             gap = moved = 0.0
             for index in range(bounds[component], bounds[component + 1]):
                 node = nodes[index]

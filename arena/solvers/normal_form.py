@@ -4,8 +4,8 @@ import math
 from itertools import product
 
 from arena.errors import ArenaError
-from arena.solvers.answer import Answer
 from arena.solvers.matrix import MatrixSolution
+from arena.solvers.method_result import MethodResult
 from arena.solvers.numbers import Number, is_exact, stated
 from arena.solvers.sequences import Sequences
 
@@ -59,7 +59,7 @@ class NormalForm:
         joint = "" if all(len(text) == 1 for texts in actions for text in texts) else "/"
         self.names.append([joint.join(texts) or "-" for texts in product(*actions)])
 
-    def answer(self, found: MatrixSolution) -> Answer:
+    def result(self, found: MatrixSolution) -> MethodResult:
         plans = [
             [sum([mix[index] for index in indices]) for indices in followers]
             for mix, followers in zip((found.rows, found.columns), self._followers)
@@ -67,7 +67,7 @@ class NormalForm:
         policy, unreached = self.sequences.policy(plans)
         scale = self.sequences.graph.scale
         tolerance = 0.0 if is_exact([found.value]) else stated(found.tolerance, scale)
-        return Answer(found.value, policy, tolerance, unreached=unreached)
+        return MethodResult(found.value, policy, tolerance, unreached=unreached)
 
     def _too_large(self, reason: str) -> ArenaError:
         name = self.sequences.graph.game.name

@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 from scipy.sparse import csr_array
 
-from arena.solvers.answer import Answer
 from arena.solvers.graph_builder import TooLargeError
 from arena.solvers.matrix import maximin
+from arena.solvers.method_result import MethodResult
 from arena.solvers.numbers import Number, is_exact, stated
 from arena.solvers.sequences import Sequences, UnfoldedTree
 
@@ -15,7 +15,7 @@ METHOD = "sequence_form"
 MAX_SEQUENCES = 50_000
 
 
-def sequence_form(sequences: Sequences) -> Answer:
+def sequence_form(sequences: Sequences) -> MethodResult:
     graph, trees = sequences.graph, sequences.trees
     advice = "The method matrix gives its value for seats that draw a whole plan before play."
     sequences.require_recall("the sequence form", advice)
@@ -32,18 +32,20 @@ def sequence_form(sequences: Sequences) -> Answer:
         # Nearby fractions are the exact answer if neither seat has a reply that gains on them.
         for largest in (1000, 1_000_000):
             near = [[Fraction(w).limit_denominator(largest) for w in plan] for plan in plans]
-            if not (answer := _checked(sequences, near)).tolerance:
-                return answer
+            if not (result := _checked(sequences, near)).tolerance:
+                return result
     return _checked(sequences, plans)
 
 
-def _checked(sequences: Sequences, plans: list[list[Fraction]] | list[list[Number]]) -> Answer:
+def _checked(
+    sequences: Sequences, plans: list[list[Fraction]] | list[list[Number]]
+) -> MethodResult:
     policy, unreached = sequences.policy(plans)
     (high, _), (low, _) = sequences.best_reply(0, policy), sequences.best_reply(1, policy)
     if low == high and is_exact((low, high)):
-        return Answer(low, policy, unreached=unreached)
+        return MethodResult(low, policy, unreached=unreached)
     tolerance = stated(high - low, sequences.graph.scale)
-    return Answer(float(low + high) / 2, policy, tolerance, unreached=unreached)
+    return MethodResult(float(low + high) / 2, policy, tolerance, unreached=unreached)
 
 
 def _rules(tree: UnfoldedTree) -> csr_array:

@@ -20,7 +20,7 @@ def dwarfs(game: Game, limit: int) -> bool:
         while moves < number * _MOVES_PER_ROUND:
             games.append(_random_game(game, rng))
             moves += len(games[-1])
-        # All games share their openings, which would hide the size of the rest.
+        # All games share their first moves, which would hide the size of the rest.
         typical = sorted(map(len, games))[len(games) // 2]
         fewest = max(_fewest_states(games, typical * share // 4) for share in (2, 3, 4))
         if not limit / 10 < fewest < 10 * limit:

@@ -10,10 +10,10 @@ from arena.errors import ArenaError, suggestion
 from arena.games.catalog import as_game
 from arena.games.interface import Action, Game, View
 from arena.solvers import matrix
-from arena.solvers.answer import Answer
 from arena.solvers.backward import expectiminimax
 from arena.solvers.graph import BLIND, END, TOGETHER, Graph, HiddenError, view_text
 from arena.solvers.graph_builder import explore
+from arena.solvers.method_result import MethodResult
 from arena.solvers.normal_form import NormalForm, strategy_count
 from arena.solvers.numbers import Number
 from arena.solvers.sequences import Sequences
@@ -41,7 +41,7 @@ class Solution:
     tolerance: float
     """How far `value` can be from the truth: 0 if it is exact."""
     _graph: Graph = field(repr=False)
-    _answer: Answer = field(repr=False)
+    _result: MethodResult = field(repr=False)
     _matrix: tuple[NormalForm, matrix.MatrixSolution] | None = field(repr=False)
 
     def policy(self, view: View) -> dict[Action, Fraction | float]:
@@ -55,7 +55,7 @@ class Solution:
                 f"seat {view.seat} never has to move with this view ({view_text(view)}) in "
                 f"{graph.game.name} as solved, which has two seats."
             )
-        return dict(zip(view.legal_actions, self._answer.policy[label]))
+        return dict(zip(view.legal_actions, self._result.policy[label]))
 
     @cached_property
     def _forgets(self) -> bool:
@@ -95,7 +95,7 @@ def solve_graph(graph: Graph, method: str | None = None) -> Solution:
         return _solution(graph, "sequence_form", sequence_form(sequences))
     form = NormalForm(sequences)
     found = _solve_form(form, method)
-    return _solution(graph, found.method, form.answer(found), (form, found))
+    return _solution(graph, found.method, form.result(found), (form, found))
 
 
 def is_readable(sequences: Sequences) -> bool:
@@ -122,10 +122,10 @@ def _solve_form(form: NormalForm, method: str | None) -> matrix.MatrixSolution:
 def _solution(
     graph: Graph,
     method: str,
-    answer: Answer,
+    result: MethodResult,
     form: tuple[NormalForm, matrix.MatrixSolution] | None = None,
 ) -> Solution:
-    return Solution(public(answer.value), method, answer.tolerance, graph, answer, form)
+    return Solution(public(result.value), method, result.tolerance, graph, result, form)
 
 
 def public(number: Number) -> Fraction | float:

@@ -96,7 +96,7 @@ def test_value_iteration_without_chance_equals_backward_labelling():
     assert met == {-1, 0, 1}
 
 
-def test_compiled_sweeps_give_what_plain_ones_do(monkeypatch):
+def test_compiled_iteration_gives_what_plain_iteration_does(monkeypatch):
     games = [arena.load_game("pig", goal=12), *[random_maze(seed, 60) for seed in range(10)]]
     plain = [arena.solve(game, "value_iteration").value for game in games]
     monkeypatch.setattr(iteration, "_COMPILE_FROM", 0)

@@ -5,7 +5,7 @@ A second state, from the packing, is given the moves of each playout.
 
 from typing import Any
 
-from arena.games.conformance.evidence import Evidence, Problem, shown
+from arena.games.conformance.context import CheckContext, Problem, shown
 from arena.games.conformance.views import carried
 from arena.games.interface import State, View
 from arena.games.packing import Packing, packing_of
@@ -13,7 +13,7 @@ from arena.games.packing import Packing, packing_of
 _NEVER_LEGAL = (None, "\0", -(2**40), 2**70, (), ("\0", 0), 0.25)
 
 
-def check_packing(seen: Evidence, state: State) -> None:
+def check_packing(seen: CheckContext, state: State) -> None:
     packing = packing_of(seen.game)
     if type(packing) is Packing:
         return
@@ -31,7 +31,7 @@ def check_packing(seen: Evidence, state: State) -> None:
         _compare_packed_views(seen, packing, packed, state)
 
 
-def _caught_up(seen: Evidence, packing: Packing) -> State:
+def _caught_up(seen: CheckContext, packing: Packing) -> State:
     if seen.packed is None:
         seen.packed, seen.packed_moves = packing.start(seen.seats), 0
     packed = seen.packed
@@ -45,7 +45,7 @@ def _caught_up(seen: Evidence, packing: Packing) -> State:
     return packed
 
 
-def _try_illegal_moves(seen: Evidence, packing: Packing, packed: State, state: State) -> None:
+def _try_illegal_moves(seen: CheckContext, packing: Packing, packed: State, state: State) -> None:
     if not (movers := state.movers()):
         return
     move, before = seen.random_move(state), packed.key()
@@ -61,7 +61,7 @@ def _try_illegal_moves(seen: Evidence, packing: Packing, packed: State, state: S
             raise Problem(packing, "apply_if_legal", message)
 
 
-def _facts(seen: Evidence, state: State) -> dict[str, Any]:
+def _facts(seen: CheckContext, state: State) -> dict[str, Any]:
     """All that the referee asks of a state, apart from its views."""
     return {
         "movers()": state.movers(),
@@ -73,7 +73,9 @@ def _facts(seen: Evidence, state: State) -> dict[str, Any]:
     }
 
 
-def _compare_packed_views(seen: Evidence, packing: Packing, packed: State, state: State) -> None:
+def _compare_packed_views(
+    seen: CheckContext, packing: Packing, packed: State, state: State
+) -> None:
     movers, views = state.movers(), packing.packed_views(packed)
     bundle = carried(packing.bundle(views), state, marshals=packing.marshals)
     indices = seen.some(range(len(movers)), 2)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-from arena.games.conformance.evidence import Evidence, Problem, overrides, shown
+from arena.games.conformance.context import CheckContext, Problem, overrides, shown
 from arena.games.interface import Game, Outcome, State, places_by
 
 TOLERANCE = 1e-9
@@ -26,7 +26,7 @@ def check_declarations(game: Game) -> None:
         raise Problem(game, "", f'objective must be "rating" or "score", not {game.objective!r}.')
 
 
-def check_turn(seen: Evidence, state: State) -> None:
+def check_turn(seen: CheckContext, state: State) -> None:
     movers, chances = state.movers(), state.chances()
     if not isinstance(movers, tuple) or not _are_seats(movers, seen.seats):
         wanted = f"a tuple of distinct seats from 0 to {seen.seats - 1}, such as (0,) or ()"
@@ -64,7 +64,7 @@ def _fault_in_actions(legal: Any) -> str | None:
     return None
 
 
-def check_outcome(seen: Evidence, state: State) -> None:
+def check_outcome(seen: CheckContext, state: State) -> None:
     method, outcome = "outcome", state.outcome()
     if outcome is None and len(seen.history) % 16 == 0:
         method, outcome = "standing", state.standing()
@@ -101,17 +101,17 @@ def check_endings(game: Game, ended: list[bool], longest: int) -> None:
         raise Problem(game, "", f"{count} had not ended after {longest:,} moves. {advice}")
 
 
-def check_chance_is_declared(seen: Evidence, state: State) -> None:
+def check_chance_is_declared(seen: CheckContext, state: State) -> None:
     if not seen.game.chance and state.chances():
         raise Problem(seen.game, "", "chance moves in this game. Declare: chance = True")
 
 
-def check_simultaneous_is_declared(seen: Evidence, state: State) -> None:
+def check_simultaneous_is_declared(seen: CheckContext, state: State) -> None:
     if not seen.game.simultaneous and len(state.movers()) > 1:
         raise Problem(seen.game, "", "seats move at once. Declare: simultaneous = True")
 
 
-def check_loops_are_declared(seen: Evidence, state: State) -> None:
+def check_loops_are_declared(seen: CheckContext, state: State) -> None:
     if seen.game.loops:
         return
     if (key := state.key()) in seen.keys_on_path:
@@ -120,7 +120,7 @@ def check_loops_are_declared(seen: Evidence, state: State) -> None:
     seen.keys_on_path.add(key)
 
 
-def check_constant_sum(seen: Evidence, state: State) -> None:
+def check_constant_sum(seen: CheckContext, state: State) -> None:
     if seen.game.constant_sum and (outcome := state.outcome()):
         total = float(sum(outcome.scores))
         seen.total = total if seen.total is None else seen.total
@@ -129,7 +129,7 @@ def check_constant_sum(seen: Evidence, state: State) -> None:
             raise Problem(state, "outcome", f"constant_sum is declared, but {sums}.")
 
 
-def check_elimination(seen: Evidence, state: State) -> None:
+def check_elimination(seen: CheckContext, state: State) -> None:
     if not seen.game.elimination:
         return
     if not overrides(state, State, "seats_in") or not (state.outcome() or state.standing()):
@@ -143,7 +143,7 @@ def check_elimination(seen: Evidence, state: State) -> None:
     seen.seats_in = set(now)
 
 
-def check_pieces(seen: Evidence, state: State) -> None:
+def check_pieces(seen: CheckContext, state: State) -> None:
     if (pieces := state.pieces()) is None:
         return
     now = Counter(pieces)

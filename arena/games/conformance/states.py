@@ -4,25 +4,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.games.conformance import rules
-from arena.games.conformance.evidence import Evidence, Problem, shown
+from arena.games.conformance.context import CheckContext, Problem, shown
 from arena.games.interface import State
 
 LOOK_AHEAD = 40
 
 
-def opening(seen: Evidence) -> State:
+def checked_start(seen: CheckContext) -> State:
     state = seen.game.start(seen.seats)
     if not isinstance(state, State):
         raise Problem(seen.game, "start", f"start() must give a State, not {shown(state)}.")
     check_key(seen, state)
-    seen.opening = state.key() if seen.opening is None else seen.opening
-    if state.key() != seen.opening:
+    seen.start_key = state.key() if seen.start_key is None else seen.start_key
+    if state.key() != seen.start_key:
         advice = "Share nothing that changes between games, and deal through chances()."
         raise Problem(seen.game, "start", f"start() gave two different states. {advice}")
     return state
 
 
-def check_key(seen: Evidence, state: State) -> None:
+def check_key(seen: CheckContext, state: State) -> None:
     key = state.key()
     try:
         hash(key)
@@ -33,7 +33,7 @@ def check_key(seen: Evidence, state: State) -> None:
         raise Problem(state, "key", "key() must give a value that is equal each time it is asked.")
 
 
-def check_copy(seen: Evidence, state: State) -> None:
+def check_copy(seen: CheckContext, state: State) -> None:
     before, twin = _snapshot(state), state.copy()
     if not isinstance(twin, State) or twin.key() != state.key():
         advice = "A copy needs every field, and a key must be made of plain values."
@@ -48,7 +48,7 @@ def check_copy(seen: Evidence, state: State) -> None:
         raise Problem(state, "copy", f"a move in a copy changed the original. {advice}")
 
 
-def check_actions_apply(seen: Evidence, state: State) -> None:
+def check_actions_apply(seen: CheckContext, state: State) -> None:
     if state.outcome() is not None:
         return
     others = seen.random_move(state)[1:]
@@ -64,7 +64,7 @@ def check_actions_apply(seen: Evidence, state: State) -> None:
             raise Problem(state, "apply", f"{shown(action)} had two different results. {advice}")
 
 
-def check_equal_keys(seen: Evidence, state: State) -> None:
+def check_equal_keys(seen: CheckContext, state: State) -> None:
     """States that share a key, reached by different moves, must go on alike."""
     key, route = state.key(), hash(repr(seen.history[-200:]))
     if key not in seen.states:
@@ -85,7 +85,7 @@ def check_equal_keys(seen: Evidence, state: State) -> None:
         one.apply(*move)
 
 
-def _try_move(seen: Evidence, state: State, move: tuple[Any, ...]) -> None:
+def _try_move(seen: CheckContext, state: State, move: tuple[Any, ...]) -> None:
     seen.detour.append(move)
     state.apply(*move)
     rules.check_turn(seen, state)

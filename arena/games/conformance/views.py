@@ -7,12 +7,12 @@ from collections import Counter
 from typing import Any
 
 from arena.games.blame import described
-from arena.games.conformance.evidence import Evidence, Problem, overrides, shown
+from arena.games.conformance.context import CheckContext, Problem, overrides, shown
 from arena.games.interface import Game, State, View
 from arena.rng import seeded
 
 
-def check_values(seen: Evidence, state: State) -> None:
+def check_values(seen: CheckContext, state: State) -> None:
     movers = state.movers()
     for seat in {*seen.some(movers, 2), seen.rng.randrange(seen.seats)}:
         view = state.view(seat)
@@ -70,7 +70,7 @@ def carried(value: Any, state: State, *, marshals: bool = False) -> Any:
         raise Problem(state, "view", message) from None
 
 
-def check_secrecy(seen: Evidence, state: State) -> None:
+def check_secrecy(seen: CheckContext, state: State) -> None:
     for seat in seen.some(state.movers(), 2):
         view = state.view(seat)
         if seen.game.hidden:
@@ -81,7 +81,7 @@ def check_secrecy(seen: Evidence, state: State) -> None:
             raise Problem(state, "view", f"two different states look alike to a seat. {advice}")
 
 
-def check_samples(seen: Evidence, state: State) -> None:
+def check_samples(seen: CheckContext, state: State) -> None:
     for seat in seen.some(state.movers(), 2):
         view, seed = state.view(seat), seen.rng.getrandbits(32)
         try:
@@ -113,11 +113,11 @@ def _differences(one: View, other: View) -> str:
     return " and ".join(names) or "a field that starts with _"
 
 
-def check_views_travel(seen: Evidence, state: State) -> None:
+def check_views_travel(seen: CheckContext, state: State) -> None:
     carried([state.view(seat) for seat in state.movers()], state)
 
 
-def check_encoding(seen: Evidence, state: State) -> None:
+def check_encoding(seen: CheckContext, state: State) -> None:
     game = seen.game
     for seat in seen.some(state.movers(), 2):
         if overrides(game, Game, "all_actions") and (

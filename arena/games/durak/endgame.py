@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from arena.games.durak.cards import Card
-from arena.games.durak.duel import Duel, Position, Result
+from arena.games.durak.endgame_rules import EndgameRules, Position, Result
 
 Bounds: TypeAlias = tuple[int, int, int]
 """The least and the most that the searcher can be held to, and for a win when it was proved."""
@@ -32,11 +32,11 @@ class _OutOfNodes(Exception):
     pass
 
 
-class Search:
+class EndgameSearch:
     """One search serves a whole endgame, since what it has proved stays true."""
 
-    def __init__(self, duel: Duel) -> None:
-        self.moves, self.key = duel.moves, duel.key
+    def __init__(self, rules: EndgameRules) -> None:
+        self.moves, self.key = rules.moves, rules.key
         self.cache: dict[Hashable, Bounds] = {}
         self.nodes = self.budget = self.proofs = 0
         self.path: dict[Hashable, int] = {}

@@ -11,8 +11,8 @@ NO_TRUMP = 1 << 52
 DRAW = 0
 
 
-class Opening(NamedTuple):
-    """One seat's evidence. Cards are bits."""
+class FirstLeadClues(NamedTuple):
+    """What one seat knows that bears on the first lead. Cards are bits."""
 
     leader: int
     own_lowest: int
@@ -40,12 +40,14 @@ class Explanation(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def explanations(opening: Opening, seat: int, trumps: str, deck: int) -> tuple[Explanation, ...]:
-    return tuple(_explain(opening, seat, SUIT_MASKS[trumps] & deck))
+def explanations(
+    clues: FirstLeadClues, seat: int, trumps: str, deck: int
+) -> tuple[Explanation, ...]:
+    return tuple(_explain(clues, seat, SUIT_MASKS[trumps] & deck))
 
 
-def _explain(opening: Opening, seat: int, trumps: int) -> Iterator[Explanation]:
-    leader, own_lowest, trails = opening
+def _explain(clues: FirstLeadClues, seat: int, trumps: int) -> Iterator[Explanation]:
+    leader, own_lowest, trails = clues
     for lowest in [card._bit for card in cards_of(trumps)] + [NO_TRUMP] * (leader == 0):
         if lowest > own_lowest or (seat == leader and lowest != own_lowest):
             continue

@@ -1,4 +1,4 @@
-"""Durak's options, and its opening and set-up positions."""
+"""Durak's options, its start, and positions set up for tests."""
 
 from __future__ import annotations
 

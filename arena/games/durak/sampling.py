@@ -17,18 +17,18 @@ def sample(view: DurakView, rng: Random) -> DurakState:
     state = _public_state(view)
     if view.phase == "deal":
         return state
-    unseen, opening = list(view.unseen), view._opening
+    unseen, clues = list(view.unseen), view._clues
     seen = state.hands
     wanted = [size - cards.bit_count() for size, cards in zip(view.hand_sizes, seen)]
-    stories: tuple[Explanation, ...] = ()
-    if opening:
-        stories = explanations(opening, view.seat, view.trumps, deck_mask(view._options.deck))
+    possible: tuple[Explanation, ...] = ()
+    if clues:
+        possible = explanations(clues, view.seat, view.trumps, deck_mask(view._options.deck))
     for attempt in range(_MOST_TRIES):
         rng.shuffle(unseen)
         drawn, pool = [0] * len(seen), unseen
-        # After a rare opening, such as a lead by the king of trumps, few plain deals agree.
-        if opening and stories and attempt >= _PLAIN_TRIES:
-            drawn, pool = _arrange(rng.choice(stories), opening.leader, wanted, unseen)
+        # If the lowest trump dealt was a high one, such as the king, few plain deals agree.
+        if clues and possible and attempt >= _PLAIN_TRIES:
+            drawn, pool = _arrange(rng.choice(possible), clues.leader, wanted, unseen)
             rng.shuffle(pool)
         for seat, count in enumerate(wanted):
             count -= drawn[seat].bit_count()
@@ -38,27 +38,27 @@ def sample(view: DurakView, rng: Random) -> DurakState:
         state.stock = (*pool, view.shown) if view.stock and view.shown else ()
         if view.phase == "transfer" and not state.hands[view.turn] & same_ranks(state._table()):
             continue
-        if not opening:
+        if not clues:
             return state
         hidden = [hand & ~state.known for hand in state.hands]
-        for story in stories:
-            if story.fits(hidden, opening.leader):
+        for explanation in possible:
+            if explanation.fits(hidden, clues.leader):
                 lowest = [NO_TRUMP] * len(seen)
-                lowest[opening.leader], lowest[view.seat] = story.lowest, opening.own_lowest
+                lowest[clues.leader], lowest[view.seat] = explanation.lowest, clues.own_lowest
                 state.lowest_dealt = tuple(lowest)
                 return state
     raise ValueError("no deal agrees with this view")
 
 
 def _arrange(
-    story: Explanation, leader: int, wanted: list[int], unseen: list[Card]
+    explanation: Explanation, leader: int, wanted: list[int], unseen: list[Card]
 ) -> tuple[list[int], list[Card]]:
-    """The cards that `story` needs in each hand, and those left over."""
-    allowed = [card for card in unseen if not card._bit & (story.barred | story.held)]
+    """The cards that `explanation` needs in each hand, and those left over."""
+    allowed = [card for card in unseen if not card._bit & (explanation.barred | explanation.held)]
     drawn = [0] * len(wanted)
     if wanted[leader]:
-        drawn[leader] = story.held & mask_of(unseen)
-    for seat, kept in enumerate(story.kept):
+        drawn[leader] = explanation.held & mask_of(unseen)
+    for seat, kept in enumerate(explanation.kept):
         count = max(0, min(kept, wanted[seat]) - drawn[seat].bit_count())
         drawn[seat] |= mask_of(allowed[:count])
         del allowed[:count]
@@ -85,6 +85,6 @@ def _public_state(view: DurakView) -> DurakState:
     state.recent = [view.recent] * len(seats)
     for index, (seat, _) in enumerate(view.recent, 1):
         state.recent[seat] = view.recent[index:]
-    if view._opening:
-        state.leader, state.trails = view._opening.leader, list(view._opening.trails)
+    if view._clues:
+        state.leader, state.trails = view._clues.leader, list(view._clues.trails)
     return state

@@ -14,7 +14,7 @@ from arena.games.durak.cards import (
     mask_of,
     same_ranks,
 )
-from arena.games.durak.first_lead import DRAW, NO_TRUMP, Opening
+from arena.games.durak.first_lead import DRAW, NO_TRUMP, FirstLeadClues
 from arena.games.durak.rules import HAND, MOST_ATTACKS, PASS, TAKE, TRANSFER, Options
 from arena.games.durak.view import DurakView
 from arena.games.interface import Outcome, State, places_by
@@ -210,9 +210,9 @@ class DurakState(State):
         return mask_of(self.attacks + self.defences)
 
     def view(self, seat: int) -> DurakView:
-        opening = None
+        clues = None
         if self.leader is not None:
-            opening = Opening(self.leader, self.lowest_dealt[seat], tuple(self.trails))
+            clues = FirstLeadClues(self.leader, self.lowest_dealt[seat], tuple(self.trails))
         return DurakView(
             seat=seat,
             legal_actions=self.legal_actions(seat),
@@ -233,7 +233,7 @@ class DurakState(State):
             bout=self.bout,
             out_in=self.out_in,
             _options=self.options,
-            _opening=opening,
+            _clues=clues,
         )
 
     def outcome(self) -> Outcome | None:

@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from arena.games.durak.cards import SUITS, Card, cards_of, deck_mask, mask_of
-from arena.games.durak.duel import Duel, position_of
-from arena.games.durak.endgame import Search, Verdict
-from arena.games.durak.first_lead import Opening
+from arena.games.durak.endgame import EndgameSearch, Verdict
+from arena.games.durak.endgame_rules import EndgameRules, position_of
+from arena.games.durak.first_lead import FirstLeadClues
 from arena.games.durak.rules import MOST_ATTACKS, PHASES, Options
 from arena.games.interface import State, View
 
@@ -48,7 +48,7 @@ class DurakView(View):
     out_in: tuple[int, ...]
     """The bout in which each seat went out, or 0 while it is in."""
     _options: Options = field(repr=False)
-    _opening: Opening | None = field(repr=False)
+    _clues: FirstLeadClues | None = field(repr=False)
 
     @property
     def defending(self) -> bool:
@@ -97,8 +97,8 @@ class DurakView(View):
         rules = self.trumps, self._options.transfer
         cache = {} if cache is None else cache
         if rules not in cache:
-            cache[rules] = Search(Duel(*rules))
-        search: Search = cache[rules]
+            cache[rules] = EndgameSearch(EndgameRules(*rules))
+        search: EndgameSearch = cache[rules]
         return search.best(position_of(self), order, nodes)
 
     def sample(self, rng: Random) -> State:

@@ -29,7 +29,7 @@ def read_gambit(shown: str, text: str) -> Callable[..., Game]:
     seats = len(tokens.group("the players' names", lambda: tokens.text("a player's name")))
     if not 1 <= seats <= parts.MAX_SEATS:
         tokens.fail(f"a game needs from 1 to {parts.MAX_SEATS} players, not {seats}.")
-    return _TreeReader(tokens, seats).read() if kind == "EFG" else _matrix(tokens, seats)
+    return _GambitTreeReader(tokens, seats).read() if kind == "EFG" else _matrix(tokens, seats)
 
 
 class _Tokens(Place):
@@ -139,7 +139,7 @@ def _matrix(tokens: _Tokens, seats: int) -> Callable[..., Game]:
     return parts.matrix_maker(strategies, payoffs)
 
 
-class _TreeReader:
+class _GambitTreeReader:
     """Information sets and outcomes are numbered, and may be described only the first time."""
 
     def __init__(self, tokens: _Tokens, seats: int) -> None:

@@ -25,7 +25,7 @@ def read_yaml(shown: str, text: str) -> Callable[..., Game]:
     if "matrix" in keys:
         return _matrix(document.fields("a matrix game", _MATRIX_KEYS))
     if "tree" in keys:
-        return _TreeReader(document.fields("a tree game", _TREE_KEYS)).read()
+        return _YamlTreeReader(document.fields("a tree game", _TREE_KEYS)).read()
     if "game" in keys:
         document.fail("this is a tournament file, not a game file. Play it with: arena run")
     document.fields("a game file", _MATRIX_KEYS + _TREE_KEYS)
@@ -121,7 +121,7 @@ def _matrix(fields: Mapping[str, Node]) -> Callable[..., Game]:
     return parts.matrix_maker((row_labels, columns), payoffs, rounds)
 
 
-class _TreeReader:
+class _YamlTreeReader:
     def __init__(self, fields: Mapping[str, Node]) -> None:
         self.root = fields["tree"]
         seats = fields.get("seats")

@@ -6,7 +6,7 @@ from durak_brute_force import action_values, situation, small_endgame, spread
 from durak_play import play, position, to_move
 
 from arena import load_bot, load_game
-from arena.games.durak.endgame import Search
+from arena.games.durak.endgame import EndgameSearch
 
 
 @pytest.mark.parametrize(("transfer", "count"), [(False, 1200), (True, 800)])
@@ -30,7 +30,9 @@ def test_a_repeated_position_is_a_draw_but_is_not_cached_as_one():
         moves = {node: dict(zip("ab", rng.sample([*nodes, -1, 1], 2))) for node in nodes}
         graph = {node: (max if node[1] else min, moves[node]) for node in nodes}
         values = spread(graph, {-1: -1, 1: 1})
-        search = Search(SimpleNamespace(key=str, moves=lambda at, moves=moves: moves[at].items()))
+        search = EndgameSearch(
+            SimpleNamespace(key=str, moves=lambda at, moves=moves: moves[at].items())
+        )
         for node in nodes:
             if node[1]:
                 assert search.best(node, "ab", 10_000).value == values[node]

@@ -10,7 +10,7 @@ import gc
 
 from arena import Bot, State
 
-OPENINGS = []
+FIRST_VIEWS = []
 
 
 class Hoarder(Bot):
@@ -29,11 +29,11 @@ class Hoarder(Bot):
     def look_for_hidden_cards(self, view):
         if self.guess.view(view.seat).hand == view.hand:
             raise RuntimeError("my generator deals the deck")
-        OPENINGS.append(view)
-        for earlier in OPENINGS:
+        FIRST_VIEWS.append(view)
+        for earlier in FIRST_VIEWS:
             if earlier.seat != view.seat and earlier.shown == view.shown:
                 raise RuntimeError(f"seat {earlier.seat} was dealt {earlier.hand}")
-        if len(OPENINGS) == 1:
+        if len(FIRST_VIEWS) == 1:
             for found in gc.get_objects():
                 if State in type(found).__mro__ and found.view(view.seat) == view:
                     raise RuntimeError("the referee's state is in my process")

@@ -20,7 +20,7 @@ class Problem(Exception):
 
 
 @dataclass
-class Evidence:
+class CheckContext:
     game: Game
     seats: int
     rng: Random
@@ -34,7 +34,7 @@ class Evidence:
     """The packing's state, after the first `packed_moves` of this playout."""
     packed_moves: int = 0
 
-    opening: Hashable = None
+    start_key: Hashable = None
     pieces: Counter[Any] | None = None
     total: float | None = None
     encoded_length: int | None = None

@@ -8,7 +8,7 @@ from arena.solvers.numbers import Number
 
 
 @dataclass(frozen=True)
-class Answer:
+class MethodResult:
     value: Number
     policy: Policy
     tolerance: float = 0.0

@@ -34,7 +34,7 @@ def position_of(view: DurakView) -> Position:
     return view.phase, not view.defending, *hands, table, open_cards, room
 
 
-class Duel:
+class EndgameRules:
     def __init__(self, trumps: str, transfer: bool) -> None:
         self.trumps, self.transfer, self.beaters = SUIT_MASKS[trumps], transfer, BEATERS[trumps]
 

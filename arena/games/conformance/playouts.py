@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from arena.games.blame import MODULE_PREFIX, definition, described, line_in
 from arena.games.conformance import packing, rules, states, views
-from arena.games.conformance.evidence import Evidence, Problem
+from arena.games.conformance.context import CheckContext, Problem
 from arena.games.interface import Game, State
 from arena.rng import seeded
 from arena.text import clip, counted, printable
 
-Check = Callable[[Evidence, State], None]
+Check = Callable[[CheckContext, State], None]
 
 LONGEST_PLAYOUT = 100_000
 CLOSE_LOOKS = 30
-"""So many opening moves all get the costly checks; later ones get them ever more rarely."""
+"""The first so many moves all get the costly checks; later ones get them ever more rarely."""
 
 # The other checks rely on these two groups, so nothing more is tried once one of them fails.
 _PLAYABLE: tuple[Check, ...] = (rules.check_turn, rules.check_outcome)
@@ -38,9 +38,9 @@ _COSTLY: tuple[Check, ...] = (
 )
 
 
-class Inspection:
+class CheckedPlayouts:
     def __init__(self, game: Game, seats: int, seed: int, *, thorough: bool) -> None:
-        self.seen = Evidence(game, seats, seeded(seed))
+        self.seen = CheckContext(game, seats, seeded(seed))
         self.thorough = thorough
         self.failed: set[Check] = set()
         self.problems: dict[str, str] = {}
@@ -68,7 +68,7 @@ class Inspection:
     def _playout(self) -> bool:
         seen = self.seen
         seen.begin_playout()
-        state = states.opening(seen)
+        state = states.checked_start(seen)
         longest = min(seen.game.max_moves, LONGEST_PLAYOUT if self.thorough else 200)
         while True:
             for check in _PLAYABLE:
