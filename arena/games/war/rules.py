@@ -124,8 +124,9 @@ class WarState(State):
             if card not in hands[seat]:
                 raise ValueError(f"seats {fighters} cannot play {cards}")
         for seat, card in zip(fighters, cards):
-            hands[seat].remove(card)
-        pot += map(int, cards)  # which may be NumPy's integers
+            hand = hands[seat]
+            # The hand's own int, where a bot's card may be NumPy's.
+            pot.append(hand.pop(hand.index(card)))
 
     def _declare_war(self, tied: Iterable[int]) -> None:
         self.contenders = tuple(tied)

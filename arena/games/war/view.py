@@ -42,7 +42,7 @@ class WarView(View):
 
     def __init__(self, **fields: Any) -> None:
         # A frozen dataclass's own takes several times as long, and search makes many views.
-        self.__dict__.update(fields)
+        object.__setattr__(self, "__dict__", fields)
 
     def sample(self, rng: Random) -> State:
         from arena.games.war.rules import WarState
