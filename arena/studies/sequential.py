@@ -1,9 +1,11 @@
 """A 95% interval for a bounded mean that holds however often it is looked at.
 
-For each value that the mean might have, a gambler bets on each observation being above it. If
-that value is the truth the game is fair, and the chance that the stake ever grows 50-fold is at
-most 1 in 50 (Ville's inequality). Values at which it has grown that much are ruled out, and a
-second gambler does the same from above. Nothing is assumed but the bounds.
+It is a sequential test in the betting style. To test a supposed mean m, multiply together
+1 + bet * (x - m) over the observations x, where each bet is a weight chosen from the earlier
+observations alone. If m is the true mean, each factor averages 1, so the chance that the product
+ever reaches 50 is at most 1 in 50 (Ville's inequality). If it does reach 50, m is ruled out as too
+low. The same test on the negated observations rules out means that are too high. Nothing is
+assumed but the bounds.
 """
 
 from __future__ import annotations
@@ -20,10 +22,12 @@ Verdict = Literal["first", "second", "equal", "undecided"]
 
 _ENOUGH = math.log(50)
 """40 would do for 95%, but the bound is so nearly tight that it would leave no room at all."""
-_BOLDNESS = np.array([[1], [4]])
+_BET_SIZES = np.array([[1], [4]])
 """In multiples of the bet that is quickest for a difference of exactly the margin."""
 _SHARES = np.array([[0.9], [0.1]])
-_MOST_AT_RISK = 0.9
+"""The test averages the products of the two bet sizes, with these weights."""
+_LARGEST_LOSS = 0.9
+"""The largest part of a product that one observation may take away."""
 _FIRST_LOOK = 48
 _GROWTH = 1.1
 
@@ -76,7 +80,7 @@ class SequentialTest:
 
 
 class _OneSidedTest:
-    """Bets that the observations are higher than a supposed mean."""
+    """Rules out supposed means that are too low for the observations."""
 
     def __init__(self, seen: Floats, margin: float) -> None:
         self.seen = seen
@@ -84,14 +88,14 @@ class _OneSidedTest:
         before = np.append(0, seen)[:-1]
         count = np.arange(1, len(seen) + 1)
         variance = (0.25 + (before**2).cumsum() - before.cumsum() ** 2 / count) / count
-        self.bets = _BOLDNESS * margin / (variance + margin**2)
+        self.bets = _BET_SIZES * margin / (variance + margin**2)
 
     def rules_out(self, mean: float) -> bool:
         """A mean that is ruled out takes every lower one with it."""
         # Sparing the observed mean only widens the interval, and keeps its estimate inside it.
         if not len(self.seen) or mean >= self.seen.mean():
             return False
-        bets = np.minimum(self.bets, _MOST_AT_RISK / max(1 + mean, 1e-9))
+        bets = np.minimum(self.bets, _LARGEST_LOSS / max(1 + mean, 1e-9))
         growth = np.log1p(bets * (self.seen - mean)).cumsum(axis=1)
         return bool(np.logaddexp.reduce(np.log(_SHARES) + growth).max() >= _ENOUGH)
 
