@@ -53,7 +53,7 @@ def opened(browser, path, width=1200):
     assert requests == [address]
 
 
-def films_in(html):
+def replays_in(html):
     """By game id: the facts and the frames."""
-    found = re.findall(r'<script type="text/plain" id="film-([^"]+)">([^<]*)</script>', html)
+    found = re.findall(r'<script type="text/plain" id="replay-([^"]+)">([^<]*)</script>', html)
     return {key: json.loads(zlib.decompress(base64.b64decode(data))) for key, data in found}

@@ -30,7 +30,7 @@ class Display:
     def verb(self, state: State, step: Step) -> str:
         return "plays"
 
-    def scene(self, state: State) -> dict[str, Any]:
+    def frame(self, state: State) -> dict[str, Any]:
         views = [_described(state.view(seat)) for seat in range(self.seats)]
         return {
             "text": printable(clip(_own_text(state), _LONGEST_TEXT), lines=True),
@@ -62,18 +62,18 @@ class WarDisplay(Display):
     def verb(self, state: Any, step: Step) -> str:
         return {"play": "plays", "discard": "discards", "war": "fights with"}[state.view(0).phase]
 
-    def scene(self, state: Any) -> dict[str, Any]:
+    def frame(self, state: Any) -> dict[str, Any]:
         # A view for each seat would repeat every pile, so the viewer gets the public piles once.
         view = state.view(0)
-        scene = {"round": view.round, "piles": _letters(*view.hands, *view.wins, view.pot)}
+        frame = {"round": view.round, "piles": _letters(*view.hands, *view.wins, view.pot)}
         if view.phase != "play":
             hands = {seat: state.view(seat).hand for seat in (0, *view.rivals)}
             pot = Counter(view.pot)
             for seat, hand in hands.items():
                 pot += Counter(view.hands[seat]) - Counter(hand)
-            scene["own"] = {seat: _letters(hand) for seat, hand in hands.items()}
-            scene["pot"] = _letters(pot.elements())
-        return scene
+            frame["own"] = {seat: _letters(hand) for seat, hand in hands.items()}
+            frame["pot"] = _letters(pot.elements())
+        return frame
 
     def whole(self, state: Any) -> str:
         return f"round {state.view(0).round}\n{state}" if state.movers() else str(state)
@@ -102,14 +102,14 @@ class DurakDisplay(Display):
         verbs = {"lead": "leads", "defend": "defends with", "transfer": "transfers with"}
         return verbs.get(state.phase, "throws in")
 
-    def scene(self, state: Any) -> dict[str, Any]:
+    def frame(self, state: Any) -> dict[str, Any]:
         from arena.games.durak.cards import cards_of
 
         view = state.view(state.turn)
         public = "bout phase trumps shown table known attacker defender out_in legal_actions"
-        scene = {name: getattr(view, name) for name in public.split()}
+        frame = {name: getattr(view, name) for name in public.split()}
         hands = list(map(cards_of, state.hands))
-        return scene | {"hands": hands, "stock": state.stock, "discards": len(view.discards)}
+        return frame | {"hands": hands, "stock": state.stock, "discards": len(view.discards)}
 
     def _lines(self, view: Any) -> Iterator[str]:
         stock = f"{view.stock}, ending with {view.shown}" if view.stock else "empty"

@@ -45,14 +45,14 @@ def replay_data(
         if size > room:
             left_out += 1
             continue
-        frame = display.scene(state)
+        frame = display.frame(state)
         frame["movers"], frame["actions"] = step.movers, list(map(_worded, step.actions))
         frame["verb"], frame["open"] = display.verb(state, step), display.is_public(state, step)
         if lost := played.stood_in_for(cursor.made):
             frame["lost"] = sorted(lost)
         frames.append(_encode(frame))
         size += len(frames[-1])
-    frames.append(_encode(display.scene(state) | {"movers": (), "actions": ()}))
+    frames.append(_encode(display.frame(state) | {"movers": (), "actions": ()}))
     if left_out:
         notes = [*notes, f"The last {left_out:,} steps are left out. The terminal shows them all."]
     outcome = played.outcome

@@ -15,20 +15,20 @@ from arena.tournament.tables import table_hash
 if TYPE_CHECKING:
     from arena.results.standings import Results
 
-MOST_FILMS = 20
+MOST_REPLAYS = 20
 MOST_BYTES = 2_000_000
 _MOST_FAULTED = 12
 _MOST_TEXT = 4_000_000
 _WORK = 10_000
-"""Roughly the views to be made for all the films: about a tenth of a second."""
+"""Roughly the views to be made for all the replays: about a tenth of a second."""
 _WORK_FOR_ONE = 100_000
-"""What one film may take, where there would otherwise be none."""
+"""What one replay may take, where there would otherwise be none."""
 _MOST_MISSES = 10
 
 
 def chosen_replays(store: Store, results: Results) -> list[ReplayData]:
     game = rules_of(results._details.description)
-    films: list[ReplayData] = []
+    replays: list[ReplayData] = []
     too_long: list[tuple[int, Played]] = []
     work_left, text_left, bytes_left = _WORK, _MOST_TEXT, MOST_BYTES
 
@@ -36,9 +36,9 @@ def chosen_replays(store: Store, results: Results) -> list[ReplayData]:
         nonlocal text_left, bytes_left
         made = replay_data(game, played, room=text_left)
         text_left -= made.text_size
-        if fits := len(made.data) <= bytes_left and not (made.left_out and films):
+        if fits := len(made.data) <= bytes_left and not (made.left_out and replays):
             bytes_left -= len(made.data)
-            films.append(made)
+            replays.append(made)
         return fits
 
     misses = 0
@@ -50,13 +50,13 @@ def chosen_replays(store: Store, results: Results) -> list[ReplayData]:
             work_left -= work
         else:
             misses += not played.faults
-        if len(films) == MOST_FILMS or misses == _MOST_MISSES or text_left <= 0:
+        if len(replays) == MOST_REPLAYS or misses == _MOST_MISSES or text_left <= 0:
             break
-    if too_long and not films:
+    if too_long and not replays:
         work, played = min(too_long, key=lambda pair: pair[0])
         if work <= _WORK_FOR_ONE:
             add(played)
-    return sorted(films, key=lambda made: made.faulted)
+    return sorted(replays, key=lambda made: made.faulted)
 
 
 def _candidates(store: Store, results: Results) -> Iterator[Played]:
@@ -77,7 +77,7 @@ def _candidates(store: Store, results: Results) -> Iterator[Played]:
         ids = [game_id.split("-") for game_id in faults["game_id"]]
         faulted = (played for key, number in ids for played in found(by_hash[key], int(number)))
         yield from islice(faulted, _MOST_FAULTED)
-    best = _by_interest(tables, results)[: MOST_FILMS + _MOST_MISSES]
+    best = _by_interest(tables, results)[: MOST_REPLAYS + _MOST_MISSES]
     for number in range(KEPT_PER_TABLE):
         for table in best:
             yield from found(table, number)

@@ -43,15 +43,15 @@ def write_report(store: Store, results: Results) -> list[str]:
     details, folder = results._details, store.folder
     about = details.description
     problems: list[str] = []
-    films: list[ReplayData] = []
+    replays: list[ReplayData] = []
     with _optional("replays", problems):
-        films = chosen_replays(store, results)
+        replays = chosen_replays(store, results)
 
-    sweep = lineup_charts(results.tables) if about.format_class.varies_copies else {}
+    charts = lineup_charts(results.tables) if about.format_class.varies_copies else {}
     for measure in MEASURES:
         (folder / f"{measure}.png").unlink(missing_ok=True)
     with _optional("PNG plots", problems):
-        for measure, chart in sweep.items():
+        for measure, chart in charts.items():
             from arena.report.png import write_png
 
             write_png(chart, folder / f"{measure}.png")
@@ -79,15 +79,15 @@ def write_report(store: Store, results: Results) -> list[str]:
         scores=scores,
         duels=HeadToHead(results, merits),
         most_mapped=MOST_MAPPED,
-        sweep={measure: Plot(chart) for measure, chart in sweep.items()},
-        images={measure for measure in sweep if (folder / f"{measure}.png").exists()},
+        lineup_plots={measure: Plot(chart) for measure, chart in charts.items()},
+        images={measure for measure in charts if (folder / f"{measure}.png").exists()},
         seat_charts=list(sections.seat_charts(details)),
         sizes=details.seat_wins["seats"].nunique(),
         rounds=sections.rounds_of(about),
         match_points=match_points(about.matches),
         faults=sections.fault_lists(results.faults),
         fault_count=len(results.faults),
-        films=films,
+        replays=replays,
         problems=problems,
         command=sections.run_command(about),
     )
@@ -103,7 +103,7 @@ def write_replay(replay: Replay, path: Path | None) -> Path:
     elif path.suffix.lower() not in (".html", ".htm"):
         raise ArenaError(f"{path}: a page's name must end in .html.")
     made = replay_data(replay.game, replay.played, replay.notes)
-    _write("replay.html", path, about=replay.about, films=[made])
+    _write("replay.html", path, about=replay.about, replays=[made])
     return path
 
 

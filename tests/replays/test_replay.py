@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from browsing import films_in
+from browsing import replays_in
 
 import arena
 from arena.errors import ArenaError
@@ -105,7 +105,7 @@ def test_the_command_prints_writes_and_refuses(space):
     assert "Winner: lowest" in printed and "played 14 in round 3" in printed
     assert "played 14" in space.cli("replay", "cup", first, "--debug", "mine", code=1).stderr
     space.cli("replay", "cup", first, "--html", "one game.html")
-    assert len(films_in((space.root / "one game.html").read_text())[first][1]) == 3
+    assert len(replays_in((space.root / "one game.html").read_text())[first][1]) == 3
     for wrong, message in [
         (["abc-1"], 'no game "abc-1"'),
         ([first, "--seat", "2"], "seats 0 to 1"),

@@ -78,7 +78,7 @@ def test_standings_sort_by_any_column_with_the_unrated_last(browser, contest):
 
 def test_a_replay_steps_by_buttons_and_keys(browser, contest):
     with opened(browser, report(contest)) as page:
-        steps = len(positions(contest, "cup", page.input_value("#film")))
+        steps = len(positions(contest, "cup", page.input_value("#chosen-game")))
         page.click("#next")
         assert page.text_content("#step") == f"Step 2 of {steps}"
         for key, number in [("ArrowRight", 3), ("Shift+ArrowRight", 13), ("ArrowLeft", 12)]:
@@ -104,14 +104,14 @@ def drawn_war(pile):
 
 def test_a_seat_in_a_war_is_shown_its_own_view_and_no_rivals_discards(browser, contest):
     with opened(browser, report(contest)) as page:
-        ids = page.locator("#film option").evaluate_all("(all) => all.map((o) => o.value)")
+        ids = page.locator("#chosen-game option").evaluate_all("(all) => all.map((o) => o.value)")
         game_id, number, state = next(
             (game_id, number, state)
             for game_id in ids
             for number, state in enumerate(positions(contest, "cup", game_id))
             if state.view(0).phase == "war" and len(state.movers()) == 2
         )
-        page.select_option("#film", game_id)
+        page.select_option("#chosen-game", game_id)
         page.wait_for_selector(f"[data-showing='{game_id}']")
         page.fill("#slider", str(number))
         piles = page.locator(".hand, .wins, .pot")
@@ -129,7 +129,7 @@ def test_a_seat_in_a_war_is_shown_its_own_view_and_no_rivals_discards(browser, c
 
 def test_a_durak_seat_sees_only_the_cards_that_its_view_holds(browser, contest):
     with opened(browser, report(contest, "durak")) as page:
-        states = positions(contest, "durak", page.input_value("#film"))
+        states = positions(contest, "durak", page.input_value("#chosen-game"))
         page.select_option("#seen-by", "1")
         for number in (0, len(states) // 2, len(states) - 1):
             page.fill("#slider", str(number))
@@ -158,7 +158,7 @@ def test_names_holding_html_stay_text_in_every_part(browser, tmp_path):
     path = published(tmp_path / "cup", played, name=MARKUP, format="lineup", matches=matches)
     with opened(browser, path) as page:
         page.locator(".map .h5, .map .h4, .map .h6, .map .h7, .map .h3").first.hover()
-        parts = "h1 #standings #rounds #sweep #ratings #readout #faults #reproduce"
+        parts = "h1 #standings #rounds #curves #ratings #readout #faults #reproduce"
         for part in parts.split():
             assert MARKUP in page.text_content(part), part
         assert page.locator("img, #made").count() == 0
@@ -172,11 +172,11 @@ def test_any_other_game_is_shown_as_text_on_a_page_of_its_own(browser, space):
     bots = ["uniform", {"name": "uniform", "as": "twin"}]
     space.run(game="marked.py", bots=bots, games=1, trusted=True)
     with opened(browser, report(space)) as page:
-        game_id = page.input_value("#film")
+        game_id = page.input_value("#chosen-game")
     with opened(browser, write_replay(fetch("cup", game_id, CURRENT_FOLDER), None)) as page:
         page.keyboard.press("ArrowRight")
         board = positions(space, "cup", game_id)[1].board
-        assert page.text_content("#scene pre").startswith(MARKUP)
+        assert page.text_content("#position pre").startswith(MARKUP)
         assert page.locator(".view dd").all_text_contents().count(board) == 2
         assert page.locator("img, #made").count() == 0
 

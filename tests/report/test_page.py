@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from browsing import films_in
+from browsing import replays_in
 from matplotlib.image import imread
 from simulated import play, results_of, table_of, write_store
 
@@ -55,7 +55,7 @@ def test_a_secret_seed_is_nowhere_in_the_page(space):
     arena.run({"name": "cup", "game": "war", "workers": 1, **PAIR})
     with Store(space.root / "leaderboard/cup") as store:
         seed = store.secret_seed()
-    text = page(space) + str(films_in(page(space)))
+    text = page(space) + str(replays_in(page(space)))
     assert str(seed) not in text and f"{seed:x}" not in text
     assert "Seed Secret" in words(text, "reproduce")
 
@@ -83,25 +83,25 @@ def test_at_most_twenty_games_are_embedded_and_a_late_fault_is_one(space):
         "rare", "assert self.rng.random() < 0.9\nreturn view.legal_actions[0]", game="nim_rand"
     )
     results = space.run(game="nim_rand", bots=[*twins(7), "rare"], games=8, trusted=True)
-    films = films_in(page(space))
-    assert len(films) == 20
-    assert results.faults["game_id"][0] in films
-    assert {name for facts, _ in films.values() for name in facts["names"]} == {
+    replays = replays_in(page(space))
+    assert len(replays) == 20
+    assert results.faults["game_id"][0] in replays
+    assert {name for facts, _ in replays.values() for name in facts["names"]} == {
         *results.leaderboard["bot"]
     }
 
 
 def test_embedded_games_keep_within_their_bytes_and_their_work(space, monkeypatch):
     space.run(bots=twins(3), games=2, trusted=True)
-    sizes = [len(data) for data in re.findall(r'id="film-.*">(.*)<', page(space))]
+    sizes = [len(data) for data in re.findall(r'id="replay-.*">(.*)<', page(space))]
     assert len(sizes) == 6
     monkeypatch.setattr(selection, "MOST_BYTES", sum(sizes) // 2)
     published(space.root / "leaderboard/cup")
-    assert 0 < len("".join(re.findall(r'id="film-.*">(.*)<', page(space)))) <= sum(sizes) // 2
+    assert 0 < len("".join(re.findall(r'id="replay-.*">(.*)<', page(space)))) <= sum(sizes) // 2
     monkeypatch.undo()
     monkeypatch.setattr(selection, "_WORK", 1)
     published(space.root / "leaderboard/cup")
-    assert len(films_in(page(space))) == 1
+    assert len(replays_in(page(space))) == 1
 
 
 def lineup(*tables):
@@ -109,7 +109,7 @@ def lineup(*tables):
     return {table: [play(table, skills, 50, rng)] for table in tables}
 
 
-def test_a_sweep_has_a_curve_for_each_company_with_the_values_of_its_tables(tmp_path):
+def test_a_varied_lineup_has_a_curve_for_each_company_with_the_values_of_its_tables(tmp_path):
     tables = [table_of(a=1, **other, crowd=n) for n in (10, 1, 2) for other in ({}, {"b": 1})]
     rows = results_of(tmp_path / "cup", lineup(*tables)).tables
     chart = lineup_charts(rows)["win_rate"]
@@ -122,7 +122,7 @@ def test_a_sweep_has_a_curve_for_each_company_with_the_values_of_its_tables(tmp_
     assert lineup_charts(rows[rows["table"] == "a crowd*2"]) == {}
 
 
-def test_a_sweep_writes_its_images_and_a_later_run_that_is_none_removes_them(space):
+def test_a_varied_lineup_writes_its_images_and_a_later_plain_run_removes_them(space):
     space.run(format="lineup", lineup={"simple_minded": 1, "dummie": "1..2"}, games=3, trusted=True)
     folder = space.root / "leaderboard/cup"
     images = sorted(folder.glob("*.png"))

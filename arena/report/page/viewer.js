@@ -3,39 +3,39 @@
 const PLAY_MS = 600;
 const MOST_MOVES_TOLD = 6;
 const part = (id) => document.getElementById(id);
-const viewer = { film: null, frames: [], at: 0, timer: null };
+const viewer = { game: null, frames: [], at: 0, timer: null };
 
 async function unpack(id) {
-  const bytes = Uint8Array.from(atob(part(`film-${id}`).textContent), (c) => c.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(part(`replay-${id}`).textContent), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
 }
 
 async function load(id, at = 0) {
   pause();
-  part("film").value = id;
-  const [film, frames] = await unpack(id);
-  if (part("film").value !== id) return;
-  Object.assign(viewer, { film, frames });
-  const seats = film.names.map((name, seat) => new Option(`seat ${seat}: ${name}`, seat));
+  part("chosen-game").value = id;
+  const [game, frames] = await unpack(id);
+  if (part("chosen-game").value !== id) return;
+  Object.assign(viewer, { game, frames });
+  const seats = game.names.map((name, seat) => new Option(`seat ${seat}: ${name}`, seat));
   part("seen-by").replaceChildren(new Option("nothing hidden", ""), ...seats);
   part("slider").max = frames.length - 1;
   const notes = [
-    ...film.notes,
-    ...film.faults.map(([seat, kind, detail]) => `Seat ${seat}, ${kind}: ${detail}`),
+    ...game.notes,
+    ...game.faults.map(([seat, kind, detail]) => `Seat ${seat}, ${kind}: ${detail}`),
   ];
   part("notes").replaceChildren(...notes.map((note) => element("p", "warning", note)));
   part("viewer").dataset.showing = id;
   show(at);
 }
 
-function movesTold({ film }, frame, seat) {
-  const { word } = SCENES[film.kind];
+function movesTold({ game }, frame, seat) {
+  const { word } = DISPLAYS[game.kind];
   const known = (mover) => seat === null || mover === seat || (frame.open && frame.movers.length < 2);
   if (!frame.movers.length) return known(-1) ? `Chance: ${frame.actions[0]}` : "Chance moves.";
   const told = frame.movers.flatMap((mover, index) => {
-    const name = film.names[mover];
-    const who = film.names.indexOf(name) === film.names.lastIndexOf(name) ? name : `${name} (${mover})`;
+    const name = game.names[mover];
+    const who = game.names.indexOf(name) === game.names.lastIndexOf(name) ? name : `${name} (${mover})`;
     const standIn = frame.lost?.includes(mover) ? "the referee, for " : "";
     return known(mover) ? [`${standIn}${who} ${frame.verb} ${word(frame.actions[index])}`] : [];
   });
@@ -43,16 +43,16 @@ function movesTold({ film }, frame, seat) {
   return told.join(" · ") || "Another seat moves.";
 }
 
-function ending({ film }) {
-  const seats = film.names.map((_, seat) => seat).sort((a, b) => film.places[a] - film.places[b]);
+function ending({ game }) {
+  const seats = game.names.map((_, seat) => seat).sort((a, b) => game.places[a] - game.places[b]);
   const places = seats.slice(0, MOST_MOVES_TOLD).map((seat) => {
-    return `${film.places[seat]}.\u00A0${film.names[seat]}, score\u00A0${film.scores[seat]}`;
+    return `${game.places[seat]}.\u00A0${game.names[seat]}, score\u00A0${game.scores[seat]}`;
   });
-  return [element("b", "", film.verdict), " ", span("note", places.join(" · "))];
+  return [element("b", "", game.verdict), " ", span("note", places.join(" · "))];
 }
 
 function show(at) {
-  if (!viewer.film) return;
+  if (!viewer.game) return;
   const last = viewer.frames.length - 1;
   viewer.at = Math.max(0, Math.min(at, last));
   const frame = viewer.frames[viewer.at];
@@ -62,9 +62,9 @@ function show(at) {
   part("slider").value = viewer.at;
   part("step").textContent = over ? "End" : `Step ${viewer.at + 1} of ${last}`;
   part("caption").replaceChildren(...(over ? ending(viewer) : [movesTold(viewer, frame, seat)]));
-  const scrolled = part("scene").querySelector(".seats")?.scrollTop;
-  part("scene").replaceChildren(SCENES[viewer.film.kind].draw(viewer.film, frame, seat));
-  if (scrolled) part("scene").querySelector(".seats")?.scrollTo(0, scrolled);
+  const scrolled = part("position").querySelector(".seats")?.scrollTop;
+  part("position").replaceChildren(DISPLAYS[viewer.game.kind].draw(viewer.game, frame, seat));
+  if (scrolled) part("position").querySelector(".seats")?.scrollTo(0, scrolled);
 }
 
 function pause() {
@@ -118,12 +118,12 @@ part("next").onclick = () => goTo(viewer.at + 1);
 part("last").onclick = () => goTo(Infinity);
 part("slider").oninput = () => goTo(Number(part("slider").value));
 part("seen-by").onchange = () => show(viewer.at);
-part("film").onchange = () => load(part("film").value);
+part("chosen-game").onchange = () => load(part("chosen-game").value);
 document.addEventListener("keydown", onKey);
-for (const link of document.querySelectorAll("[data-film]")) {
+for (const link of document.querySelectorAll("[data-replay]")) {
   link.onclick = () => {
-    load(link.dataset.film, Infinity).then(() => part("viewer").focus({ preventScroll: true }));
+    load(link.dataset.replay, Infinity).then(() => part("viewer").focus({ preventScroll: true }));
   };
 }
-if (part("film").length === 1) part("viewer").focus({ preventScroll: true });
-load(part("film").value);
+if (part("chosen-game").length === 1) part("viewer").focus({ preventScroll: true });
+load(part("chosen-game").value);

@@ -16,8 +16,8 @@ function pile(label, cards) {
   return div(`pile ${label.split(" ")[0]}`, span("label", label), div("cards", cards));
 }
 
-function seatRow(film, index, seat, role, ...piles) {
-  const name = div("who", element("b", "", film.names[index]), span("label", `seat ${index}${role}`));
+function seatRow(game, index, seat, role, ...piles) {
+  const name = div("who", element("b", "", game.names[index]), span("label", `seat ${index}${role}`));
   const row = div(index === seat ? "seat own" : "seat", name, ...piles);
   row.dataset.seat = index;
   return row;
@@ -46,8 +46,8 @@ function warCards(letters) {
   });
 }
 
-function drawWar(film, frame, seat) {
-  const seats = film.names.length;
+function drawWar(game, frame, seat) {
+  const seats = game.names.length;
   const piles = frame.piles.split(" ");
   const pot = (seat === null && frame.pot) || piles[2 * seats];
   const highest = Math.max(...frame.actions.map(Number));
@@ -64,8 +64,8 @@ function drawWar(film, frame, seat) {
       played = [span(best ? "card chosen" : "card", span("face", warRank(action)))];
     }
     const parts = [pile("hand", warCards(hand)), pile("wins", warCards(wins))];
-    const row = seatRow(film, index, seat, "", pile(played.length ? frame.verb : "", played), ...parts);
-    const alone = film.names.indexOf(film.names[index]) === film.names.lastIndexOf(film.names[index]);
+    const row = seatRow(game, index, seat, "", pile(played.length ? frame.verb : "", played), ...parts);
+    const alone = game.names.indexOf(game.names[index]) === game.names.lastIndexOf(game.names[index]);
     // In a crowd, the chosen seat and the bots with only one seat stay in sight at the top.
     if (seats > 6) row.style.order = index === seat ? -2 : -alone;
     rows.push(row);
@@ -98,7 +98,7 @@ function durakCard(card, frame, extra = "") {
   return drawn;
 }
 
-function drawDurak(film, frame, seat) {
+function drawDurak(game, frame, seat) {
   if (frame.phase === "deal") return div("felt", "No card was dealt.");
   const rows = frame.hands.map((hand, index) => {
     const open = seat === null || seat === index;
@@ -111,7 +111,7 @@ function drawDurak(film, frame, seat) {
     while (cards.length < hand.length) cards.push(faceDown());
     let role = { [frame.attacker]: " · attacks", [frame.defender]: " · defends" }[index] ?? "";
     if (frame.phase === "over") role = "";
-    return seatRow(film, index, seat, frame.out_in[index] ? " · out" : role, pile("hand", cards));
+    return seatRow(game, index, seat, frame.out_in[index] ? " · out" : role, pile("hand", cards));
   });
   const table = frame.table.map((pair) =>
     span("pair", pair.filter(Boolean).map((card) => durakCard(card, frame))),
@@ -133,21 +133,21 @@ function drawDurak(film, frame, seat) {
 
 // Any other game: the state's own text, and the fields of each view.
 
-function drawText(film, frame, seat) {
+function drawText(game, frame, seat) {
   const views = frame.views.flatMap((view, index) => {
     if (seat !== null && seat !== index) return [];
     const fields = Object.entries(view).flatMap(([name, text]) => [
       element("dt", "", name),
       element("dd", "", text),
     ]);
-    const title = element("h3", "", `Seat ${index}, ${film.names[index]}, sees`);
+    const title = element("h3", "", `Seat ${index}, ${game.names[index]}, sees`);
     return [div(frame.movers.includes(index) ? "view moving" : "view", title, element("dl", "", fields))];
   });
   const text = seat === null && frame.text && element("pre", "", frame.text);
   return div("plain", text, div("views", views));
 }
 
-const SCENES = {
+const DISPLAYS = {
   war: { draw: drawWar, word: warRank },
   durak: { draw: drawDurak, word: durakWord },
   text: { draw: drawText, word: String },
