@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from arena.compiled import NotCompilable
-from arena.compiled.board import FAULT, POINTERS, REASONS, STOP_EARLY, new_board
+from arena.compiled.analysis import BotAnalysis, Refusal, owns
 from arena.compiled.cache import MachineCode, address_of
-from arena.compiled.survey import Refusal, Survey, owns
+from arena.compiled.kernel_state import FAULT, POINTERS, REASONS, STOP_EARLY, new_state
 from arena.games.interface import Game
 from arena.games.war import War
 from arena.plugins.explaining import explain
@@ -31,7 +31,7 @@ class _CompiledBot(NamedTuple):
     own_size: int
 
 
-_compiled_bots: WeakKeyDictionary[LoadedBot, _CompiledBot | str] = WeakKeyDictionary()
+_by_bot: WeakKeyDictionary[LoadedBot, _CompiledBot | str] = WeakKeyDictionary()
 """For each bot, its compiled form, or the reason why it has none."""
 
 
@@ -46,13 +46,15 @@ def play_compiled(
     assert isinstance(game, War)
     table, games, seats = batch.table, len(batch), batch.table.seats
     game._require_seats(seats)
-    compiled = [_each(bot, entry.source) for bot, entry in zip(bots, table.bots, strict=True)]
+    compiled_bots = [
+        _compiled_bot(bot, entry.source) for bot, entry in zip(bots, table.bots, strict=True)
+    ]
     deals, numbers = Deals(seed, table), range(batch.start, batch.stop)
-    stride = max(each.own_size for each in compiled)
+    stride = max(bot.own_size for bot in compiled_bots)
     inputs = {
-        "entries": [each.entry for each in compiled],
-        "templates": [each.words.ctypes.data for each in compiled],
-        "own_sizes": [each.own_size for each in compiled],
+        "entries": [bot.entry for bot in compiled_bots],
+        "templates": [bot.words.ctypes.data for bot in compiled_bots],
+        "own_sizes": [bot.own_size for bot in compiled_bots],
         "seating": _seating(deals, batch),
         "seeds": np.frombuffer(b"".join(map(deals.seat_seed_bytes, numbers)), "<i8"),
     }
@@ -64,14 +66,14 @@ def play_compiled(
     for name, shape in outputs.items():
         arrays[name] = np.zeros(shape, POINTERS[name])
 
-    board = new_board()
-    board["seats"], board["stride"] = seats, stride
-    board["max_rounds"], board["stop_early"] = game.max_rounds, stop_early
+    state = new_state()
+    state["seats"], state["stride"] = seats, stride
+    state["max_rounds"], state["stop_early"] = game.max_rounds, stop_early
     for name, array in arrays.items():
-        board[name] = array.ctypes.data
+        state[name] = array.ctypes.data
     kept = [number for number in numbers[:KEPT_PER_TABLE] if number < KEPT_PER_TABLE]
-    moves = {number: _play_logged(board, number - batch.start) for number in kept}
-    _play(board, len(kept), games)
+    moves = {number: _play_logged(state, number - batch.start) for number in kept}
+    _play(state, len(kept), games)
 
     places, winners, reasons = arrays["places"], arrays["winners"], arrays["reasons"]
     scored = (winners >= 0)[:, None] & (np.arange(seats) == winners[:, None])
@@ -94,27 +96,27 @@ def _seating(deals: Deals, batch: Batch) -> np.ndarray:
     """Games by seats: `Deals.seating` once for each deal, and its rotations all at once."""
     seats = batch.table.seats
     deal, turn = np.divmod(np.arange(batch.start, batch.stop), seats)
-    firsts = [deals.seating(each * seats) for each in range(deal[0], deal[-1] + 1)]
+    firsts = [deals.seating(number * seats) for number in range(deal[0], deal[-1] + 1)]
     twice = np.tile(np.take(owners(batch.table), firsts), 2)
     seating: np.ndarray = twice[(deal - deal[0])[:, None], turn[:, None] + np.arange(seats)]
     return seating
 
 
-def _play(board: np.ndarray, first: int, stop: int) -> None:
+def _play(state: np.ndarray, first: int, stop: int) -> None:
     # Numba's functions take a place for the result and one for an exception before their own
     # arguments. The kernel uses neither.
     spare = (ctypes.c_int64 * 2)()
-    _kernel()(spare, spare, board.ctypes.data, first, stop)
+    _kernel()(spare, spare, state.ctypes.data, first, stop)
 
 
-def _play_logged(board: np.ndarray, row: int) -> list[int]:
+def _play_logged(state: np.ndarray, row: int) -> list[int]:
     size = _FIRST_LOG_SIZE
     while True:
         log = np.empty(size, POINTERS["log"])
-        board["log"], board["log_size"], board["logged"] = log.ctypes.data, size, 0
-        _play(board, row, row + 1)
-        board["log_size"] = 0
-        if (size := int(board["logged"])) <= len(log):
+        state["log"], state["log_size"], state["logged"] = log.ctypes.data, size, 0
+        _play(state, row, row + 1)
+        state["log_size"] = 0
+        if (size := int(state["logged"])) <= len(log):
             moves: list[int] = log[:size].tolist()
             return moves
 
@@ -131,30 +133,30 @@ def _kernel() -> Callable[..., int]:
     return prototype(address_of("kernel", build))
 
 
-def _each(bot: LoadedBot, source: BotSource) -> _CompiledBot:
-    if bot not in _compiled_bots:
+def _compiled_bot(bot: LoadedBot, source: BotSource) -> _CompiledBot:
+    if bot not in _by_bot:
         try:
-            _compiled_bots[bot] = _compile(bot, source)
+            _by_bot[bot] = _compile(bot, source)
         except Refusal as refusal:
             where = source.shown
             if owns(source, refusal.file):
                 where += f"{refusal.file.removeprefix(source.path)}:{refusal.line}"
-            _compiled_bots[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
+            _by_bot[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
         except (Exception, SystemExit) as error:
             # Most likely from the constructor. The Python referee will make a fault of it.
-            _compiled_bots[bot] = explain(error, source)
-    each = _compiled_bots[bot]
-    if isinstance(each, str):
-        raise NotCompilable(each)
-    return each
+            _by_bot[bot] = explain(error, source)
+    known = _by_bot[bot]
+    if isinstance(known, str):
+        raise NotCompilable(known)
+    return known
 
 
 def _compile(bot: LoadedBot, source: BotSource) -> _CompiledBot:
-    survey = Survey(bot, source)
+    analysis = BotAnalysis(bot, source)
 
     def build() -> MachineCode:
         from arena.compiled.native.building import build_bot
 
-        return build_bot(survey)
+        return build_bot(analysis)
 
-    return _CompiledBot(address_of(survey.key, build), survey.words, survey.own_size)
+    return _CompiledBot(address_of(analysis.key, build), analysis.words, analysis.own_size)

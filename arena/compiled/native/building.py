@@ -18,12 +18,12 @@ from numba.core.errors import NumbaError
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
+from arena.compiled.analysis import BotAnalysis, Refusal, code_within, owns
 from arena.compiled.cache import ENTRY, MachineCode, target_machine
 from arena.compiled.native.kernel import TURNS, play_games, turns_of
-from arena.compiled.native.memory import CLOSE, OPEN, OPTIONS, board_type, inlined, maker, refused
+from arena.compiled.native.memory import CLOSE, OPEN, OPTIONS, inlined, maker, refused, state_type
 from arena.compiled.native.objects import SelfType, make_view
 from arena.compiled.native.rewriting import Rewriter
-from arena.compiled.survey import Refusal, Survey, code_within, owns
 
 _OPERATIONS = {
     "PUSH_EXC_INFO": "try and with are not compiled",
@@ -36,16 +36,16 @@ _OWN_SYMBOLS = re.compile(r"_?(NRT_|nrt_|numba_|Py)", re.IGNORECASE)
 
 
 def build_kernel() -> MachineCode:
-    return _machine_code(play_games, types.none(board_type, types.int64, types.int64))
+    return _machine_code(play_games, types.none(state_type, types.int64, types.int64))
 
 
-def build_bot(survey: Survey) -> MachineCode:
+def build_bot(analysis: BotAnalysis) -> MachineCode:
     """Raises `Refusal`."""
-    compiler = _BotCompiler(survey)
-    function = inspect.getattr_static(survey.cls, "act")
+    compiler = _BotCompiler(analysis)
+    function = inspect.getattr_static(analysis.cls, "act")
     act = compiler.helper(function, True, lambda cause: Refusal.of(function, cause))
     turns = turns_of(
-        inlined(lambda me, view: _card(act(me, view))), maker(SelfType(survey)), make_view
+        inlined(lambda me, view: _card(act(me, view))), maker(SelfType(analysis)), make_view
     )
     try:
         return _machine_code(turns, TURNS)
@@ -78,8 +78,8 @@ class _Rewrite(FunctionPass):
 class _BotCompiler:
     """Compiles the functions of one bot, each when the first call of it is met."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, analysis: BotAnalysis) -> None:
+        self.analysis = analysis
         self._helpers: dict[tuple[FunctionType, bool], Any] = {}
         self._under_way: list[FunctionType] = []
         self._failures: list[Refusal] = []
@@ -87,7 +87,7 @@ class _BotCompiler:
     def helper(self, function: Any, method: bool, refusal: Callable[[str], Refusal]) -> Any:
         """`refusal` places a cause at the line that names the function."""
         plain = isinstance(function, FunctionType)
-        if not plain or not owns(self.survey.source, function.__code__.co_filename):
+        if not plain or not owns(self.analysis.source, function.__code__.co_filename):
             raise refusal("only plain functions from the bot's own files are compiled")
         if function in self._under_way:
             raise refusal(f"{function.__name__}() calls itself, which is not compiled. Use a loop")
@@ -113,7 +113,7 @@ class _BotCompiler:
                 return [passes]
 
             def rewrite(self, code: Any) -> None:
-                Rewriter(code, bot.survey, method, bot.helper).run()
+                Rewriter(code, bot.analysis, method, bot.helper).run()
 
             def compile_extra(self, func: Any) -> Any:
                 bot._under_way.append(function)

@@ -1,4 +1,4 @@
-"""Raw memory as Numba sees it: the board, piles of cards, and structures of pointers."""
+"""Raw memory as Numba sees it: the kernel's state, piles of cards, and structures of pointers."""
 
 # mypy: disable-error-code="misc, untyped-decorator"
 
@@ -24,7 +24,7 @@ from numba.extending import (
     register_model,
 )
 
-from arena.compiled.board import BOARD, LANES, PILE, POINTERS
+from arena.compiled.kernel_state import KERNEL_STATE, LANES, PILE, POINTERS
 
 WORD = ir.IntType(64)
 LANE = ir.IntType(16)
@@ -170,43 +170,43 @@ def card_at(builder: Any, address: Any, position: Any) -> Any:
     return builder.ctpop(builder.zext(before, WORD))
 
 
-class BoardType(types.Type):
-    """The address of a `BOARD`. Its numbers are attributes, and its arrays unchecked pointers."""
+class KernelStateType(types.Type):
+    """The address of a `KERNEL_STATE`. Its numbers are attributes, and its arrays unchecked pointers."""
 
 
-board_type = BoardType("board")
-register_model(BoardType)(models.OpaqueModel)
+state_type = KernelStateType("kernel state")
+register_model(KernelStateType)(models.OpaqueModel)
 
 
 def _field_type(name: str) -> Any:
     if name in POINTERS:
         return types.CPointer(from_dtype(np.dtype(POINTERS[name])))
-    if BOARD[name].shape:
-        return types.CPointer(pile) if BOARD[name].base == PILE else WORDS
+    if KERNEL_STATE[name].shape:
+        return types.CPointer(pile) if KERNEL_STATE[name].base == PILE else WORDS
     return types.int64
 
 
-def _field_address(context: Any, builder: Any, board: Any, name: str) -> Any:
-    assert BOARD.fields is not None
+def _field_address(context: Any, builder: Any, state: Any, name: str) -> Any:
+    assert KERNEL_STATE.fields is not None
     kind = context.get_value_type(_field_type(name))
-    address = builder.gep(board, [WORD(BOARD.fields[name][1])], inbounds=True)
-    return builder.bitcast(address, kind if BOARD[name].shape else kind.as_pointer())
+    address = builder.gep(state, [WORD(KERNEL_STATE.fields[name][1])], inbounds=True)
+    return builder.bitcast(address, kind if KERNEL_STATE[name].shape else kind.as_pointer())
 
 
 @infer_getattr
-class _BoardFields(AttributeTemplate):
-    key = BoardType
+class _KernelStateFields(AttributeTemplate):
+    key = KernelStateType
 
-    def generic_resolve(self, board: Any, name: str) -> Any:
+    def generic_resolve(self, state: Any, name: str) -> Any:
         return _field_type(name)
 
 
-@lower_getattr_generic(BoardType)
-def _get_field(context: Any, builder: Any, kind: Any, board: Any, name: str) -> Any:
-    address = _field_address(context, builder, board, name)
-    return address if BOARD[name].shape else builder.load(address)
+@lower_getattr_generic(KernelStateType)
+def _get_field(context: Any, builder: Any, kind: Any, state: Any, name: str) -> Any:
+    address = _field_address(context, builder, state, name)
+    return address if KERNEL_STATE[name].shape else builder.load(address)
 
 
-@lower_setattr_generic(BoardType)
+@lower_setattr_generic(KernelStateType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     builder.store(arguments[1], _field_address(context, builder, arguments[0], name))

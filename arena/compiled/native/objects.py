@@ -16,12 +16,12 @@ from numba.extending import (
     overload_attribute,
 )
 
-from arena.compiled.board import LANES
+from arena.compiled.analysis import BotAnalysis
+from arena.compiled.kernel_state import LANES
 from arena.compiled.native.memory import (
     OPTIONS,
     WORD,
     WORDS,
-    board_type,
     inlined,
     maker,
     method,
@@ -29,6 +29,7 @@ from arena.compiled.native.memory import (
     offset,
     refused,
     size,
+    state_type,
     structure,
     up_to,
 )
@@ -43,7 +44,6 @@ from arena.compiled.native.sequences import (
     store,
     type_of,
 )
-from arena.compiled.survey import Survey
 from arena.games.war import WAR_COST
 from arena.rng import MULTIPLIER
 
@@ -52,7 +52,7 @@ _WIDE = ir.IntType(128)
 _INT = types.int64
 
 
-@structure(board=board_type, tied=WORDS, count=_INT, index=_INT, seat=_INT, step=_INT)
+@structure(state=state_type, tied=WORDS, count=_INT, index=_INT, seat=_INT, step=_INT)
 class ViewType(types.Type):
     """The seat is entry `index` of the `count` in `tied`; `step` is as in `WarState`."""
 
@@ -67,25 +67,25 @@ def _cards(pile: Any) -> Any:
 
 @inlined
 def _legal_actions(view: Any) -> Any:
-    board, distinct = view._board, no_cards()
-    hand = offset(board.held, view._seat)
+    state, distinct = view._state, no_cards()
+    hand = offset(state.held, view._seat)
     for card in range(1, LANES):
         held = up_to(hand, card) > up_to(hand, card - 1)
-        distinct += board.single[card] if held else no_cards()
-    board.distinct[0] = distinct
-    return _cards(board.distinct)
+        distinct += state.single[card] if held else no_cards()
+    state.distinct[0] = distinct
+    return _cards(state.distinct)
 
 
 _VIEW: dict[str, Callable[[Any], Any]] = {
     "seat": lambda view: view._seat,
-    "round": lambda view: view._board.round,
+    "round": lambda view: view._state.round,
     "phase": lambda view: (
         _PLAY if view._step == 0 else _WAR if view._step == WAR_COST else _DISCARD
     ),
-    "hand": lambda view: _cards(offset(view._board.held, view._seat)),
-    "pot": lambda view: _cards(view._board.pot),
-    "hands": lambda view: make_piles((view._board.hands, 0, 1, view._board.seats, 0)),
-    "wins": lambda view: make_piles((view._board.wins, 0, 1, view._board.seats, 0)),
+    "hand": lambda view: _cards(offset(view._state.held, view._seat)),
+    "pot": lambda view: _cards(view._state.pot),
+    "hands": lambda view: make_piles((view._state.hands, 0, 1, view._state.seats, 0)),
+    "wins": lambda view: make_piles((view._state.wins, 0, 1, view._state.seats, 0)),
     "rivals": lambda view: make_seats((view._tied, 0, 1, view._count - 1, view._index)),
     "legal_actions": lambda view: _legal_actions(view),
 }
@@ -99,12 +99,12 @@ for _name, _getter in _VIEW.items():
     _attribute(ViewType, _name, _getter)
 
 
-@structure(board=board_type)
+@structure(state=state_type)
 class GameType(types.Type):
     pass
 
 
-_attribute(GameType, "max_rounds", lambda view: view._board.max_rounds)
+_attribute(GameType, "max_rounds", lambda view: view._state.max_rounds)
 
 
 @structure(state=WORDS)
@@ -185,13 +185,13 @@ def _randrange(rng: Any, start: Any, stop: Any = None, step: Any = 1) -> Any:
     return stepped
 
 
-@structure(board=board_type, generator=WORDS, template=WORDS, own=WORDS)
+@structure(state=state_type, generator=WORDS, template=WORDS, own=WORDS)
 class SelfType(types.Type):
     """`template` holds the bot's words, and `own` this seat's copy of those that can change."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        super().__init__(f"self {survey.key}")
+    def __init__(self, analysis: BotAnalysis) -> None:
+        self.analysis = analysis
+        super().__init__(f"self {analysis.key}")
 
 
 _PARTS = {"game": (GameType("self.game"), 0), "rng": (RngType("self.rng"), 1)}
@@ -204,17 +204,17 @@ class _Attributes(AttributeTemplate):
     def generic_resolve(self, me: SelfType, name: str) -> Any:
         if name in _PARTS:
             return _PARTS[name][0]
-        if name in me.survey.shapes:
-            return type_of(me.survey.shapes[name])
-        if name in me.survey.unsupported:
-            raise refused(f"self.{name} is {me.survey.unsupported[name]}, which is not compiled")
+        if name in me.analysis.shapes:
+            return type_of(me.analysis.shapes[name])
+        if name in me.analysis.unsupported:
+            raise refused(f"self.{name} is {me.analysis.unsupported[name]}, which is not compiled")
         raise refused(f"self.{name} is not set by the constructor")
 
 
 def _slot(context: Any, builder: Any, kind: SelfType, value: Any, name: str) -> Any:
-    me, shape = context.make_helper(builder, kind, value), kind.survey.shapes[name]
+    me, shape = context.make_helper(builder, kind, value), kind.analysis.shapes[name]
     words = me.template if shape.depth and not shape.writable else me.own
-    return builder.gep(words, [WORD(list(kind.survey.shapes).index(name))])
+    return builder.gep(words, [WORD(list(kind.analysis.shapes).index(name))])
 
 
 @lower_getattr_generic(SelfType)
@@ -225,14 +225,14 @@ def _get(context: Any, builder: Any, kind: SelfType, value: Any, name: str) -> A
         made[0] = builder.extract_value(value, member)
         return made._getvalue()
     slot = _slot(context, builder, kind, value, name)
-    return load(context, builder, kind.survey.shapes[name], slot)
+    return load(context, builder, kind.analysis.shapes[name], slot)
 
 
 @lower_setattr_generic(SelfType)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     kind, given = signature.args
     slot = _slot(context, builder, kind, arguments[0], name)
-    store(context, builder, kind.survey.shapes[name], slot, arguments[1], given)
+    store(context, builder, kind.analysis.shapes[name], slot, arguments[1], given)
 
 
 def assignment_check(name: str) -> Any:
@@ -242,7 +242,7 @@ def assignment_check(name: str) -> Any:
     def check(typing: Any, me: Any, value: Any) -> Any:
         if not isinstance(me, SelfType) or name in _PARTS:
             raise refused(f"{name} cannot be assigned to")
-        if shape := me.survey.shapes.get(name):
+        if shape := me.analysis.shapes.get(name):
             if shape.depth or shape.item == "none":
                 raise refused(f"self.{name} can change only if it starts as a number or a string")
             require_fit(f"self.{name}", type_of(shape), value)

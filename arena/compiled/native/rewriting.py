@@ -10,10 +10,10 @@ from typing import Any
 
 from numba.core import analysis, ir, ir_utils
 
+from arena.compiled.analysis import BotAnalysis, Refusal, owns
 from arena.compiled.native import arithmetic, functions
 from arena.compiled.native.objects import assignment_check
 from arena.compiled.native.sequences import Constant
-from arena.compiled.survey import Refusal, Survey, owns
 from arena.compiled.words import Unsupported, shape_of, words_of
 
 _FUNCTIONS = {id(known): new for known, new in (arithmetic.FUNCTIONS | functions.FUNCTIONS).items()}
@@ -36,9 +36,9 @@ class Rewriter:
     """Rewrites one function. `compile_helper` gives the compiled form of another of the bot's."""
 
     def __init__(
-        self, code: Any, survey: Survey, method: bool, compile_helper: Callable[..., Any]
+        self, code: Any, analysis: BotAnalysis, method: bool, compile_helper: Callable[..., Any]
     ) -> None:
-        self.code, self.survey, self.method = code, survey, method
+        self.code, self.analysis, self.method = code, analysis, method
         self.compile_helper = compile_helper
         self.loc = code.loc
 
@@ -141,7 +141,9 @@ class Rewriter:
             return _FUNCTIONS[id(value)]
         if value is ir.UNDEFINED:
             raise self._refusal(f"{name} is not defined")
-        if isinstance(value, FunctionType) and owns(self.survey.source, value.__code__.co_filename):
+        if isinstance(value, FunctionType) and owns(
+            self.analysis.source, value.__code__.co_filename
+        ):
             return self.compile_helper(value, False, self._refusal)
         if isinstance(value, ModuleType) or (isinstance(value, type) and self._has_members(value)):
             return None
@@ -177,7 +179,7 @@ class Rewriter:
         if self.method and isinstance(value, ir.Expr) and value.op == "getattr":
             owner = self._definition(value.value)
             if isinstance(owner, ir.Arg) and owner.index == 0:
-                return inspect.getattr_static(self.survey.cls, value.attr, None)
+                return inspect.getattr_static(self.analysis.cls, value.attr, None)
         return None
 
     def _expression(self, value: Any, target: Any) -> Any:

@@ -19,7 +19,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from arena.compiled.board import LANES
+from arena.compiled.kernel_state import LANES
 from arena.compiled.native.memory import (
     LANE,
     VECTOR,

@@ -33,7 +33,7 @@ POINTERS: dict[str, type[np.integer]] = {
 _SEATS = War.max_seats
 _NUMBERS = ("seats", "max_rounds", "stop_early", "stride", "log_size", "logged", "round", "highest")
 
-BOARD = np.dtype(
+KERNEL_STATE = np.dtype(
     [
         ("hands", PILE, _SEATS),  # as everyone saw them before this play or war
         ("held", PILE, _SEATS),  # less the cards just chosen
@@ -55,10 +55,10 @@ BOARD = np.dtype(
 )
 
 
-def new_board() -> np.ndarray:
+def new_state() -> np.ndarray:
     """Aligned for vector loads."""
-    room = np.zeros(BOARD.itemsize + 64, np.uint8)
+    room = np.zeros(KERNEL_STATE.itemsize + 64, np.uint8)
     start = -room.ctypes.data % 64
-    board = room[start : start + BOARD.itemsize].view(BOARD).reshape(())
-    board["single"]["up_to"] = np.triu(np.ones((LANES, LANES)))
-    return board
+    state = room[start : start + KERNEL_STATE.itemsize].view(KERNEL_STATE).reshape(())
+    state["single"]["up_to"] = np.triu(np.ones((LANES, LANES)))
+    return state

@@ -49,7 +49,9 @@ def code_within(code: CodeType) -> Iterator[CodeType]:
             yield from code_within(constant)
 
 
-class Survey:
+class BotAnalysis:
+    """A bot's key in the cache, and its data as machine words. Raises `Refusal`."""
+
     def __init__(self, bot: LoadedBot, source: BotSource) -> None:
         self.cls, self.source = bot.cls, source
         if bot.cls.finish is not Bot.finish:
