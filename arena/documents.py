@@ -6,7 +6,6 @@ needs them to.
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -16,6 +15,7 @@ from typing import Any, NoReturn
 
 import yaml
 
+from arena.decoding import decode_python, decode_text
 from arena.errors import ArenaError, Place, suggestion
 from arena.text import clip
 from arena.values import to_number, to_switch, to_whole
@@ -34,22 +34,10 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
         raise ArenaError(f"{path}: cannot read it: {error.strerror}.") from None
     if len(data) > max_bytes:
         raise ArenaError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes.")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    raise ArenaError(f"{path}: this is not a text file. Save it as UTF-8.")
+    text = decode_python(data) if os.fspath(path).lower().endswith(".py") else decode_text(data)
+    if text is None:
+        raise ArenaError(f"{path}: this is not a text file. Save it as UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
 def keyword(text: str) -> str:

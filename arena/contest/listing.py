@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
 from arena.plugins.finding import bots_in, folded, shipped
-from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY
+from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY, compilable
 from arena.text import clip
 
 _PARSED_BYTES = 200_000
@@ -42,7 +42,7 @@ def bots(workspace: Path) -> Iterator[tuple[str, str, str]]:
 def parsed(path: Path) -> ast.Module | None:
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            return ast.parse(file.read(_PARSED_BYTES))
+            return ast.parse(compilable(file.read(_PARSED_BYTES)))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

@@ -15,7 +15,7 @@ from typing import Any
 from arena.errors import ArenaError, suggestion
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
-from arena.plugins.source import PYTHON_ENTRY, BotSource
+from arena.plugins.source import PYTHON_ENTRY, BotSource, compilable
 from arena.values import defaults, like
 
 _serial = count()
@@ -98,10 +98,7 @@ class _Loader(SourceFileLoader):
         self.own_builtins = own_builtins
 
     def get_code(self, fullname: str) -> CodeType:
-        data = self.get_data(self.path)
-        # Notepad and PowerShell save UTF-16, which Python itself refuses.
-        text = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
-        return compile(text, self.path, "exec", dont_inherit=True)
+        return compile(compilable(self.get_data(self.path)), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self.own_builtins

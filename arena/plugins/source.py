@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.decoding import decode_python
 from arena.errors import ArenaError
 
 PYTHON_ENTRY = "bot.py"
@@ -80,3 +81,9 @@ def files_of(path: str) -> Iterator[tuple[str, str]]:
             file = os.path.join(folder, name)
             if os.path.islink(file) or os.path.isfile(file):
                 yield os.path.relpath(file, path).replace(os.sep, "/"), file
+
+
+def compilable(data: bytes) -> str | bytes:
+    """A bot's file, for `compile` or `ast.parse`. If it is not text, they will say so."""
+    text = decode_python(data)
+    return data if text is None else text.lstrip("\ufeff").rstrip("\x1a")
