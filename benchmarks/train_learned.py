@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import load_game
-from arena.compiled.engine import play_compiled
+from arena.compiled import play_compiled
 from arena.plugins.finding import BotFinder
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import Entry

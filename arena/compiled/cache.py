@@ -99,7 +99,7 @@ def _read(path: Path) -> MachineCode | None:
     except OSError:
         return None
     check, body = content[:_CHECK_SIZE], content[_CHECK_SIZE:]
-    intact = hashlib.sha256(body).digest() == check
+    intact = body and hashlib.sha256(body).digest() == check
     return MachineCode(body[1:], bool(body[0])) if intact else None
 
 
@@ -122,4 +122,7 @@ def _link(code: MachineCode) -> tuple[int, object]:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
     engine.finalize_object()
-    return engine.get_function_address(ENTRY), engine
+    address = engine.get_function_address(ENTRY)
+    if not address:
+        raise RuntimeError("the machine code could not be linked")
+    return address, engine

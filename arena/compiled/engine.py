@@ -35,14 +35,10 @@ _by_bot: WeakKeyDictionary[LoadedBot, _CompiledBot | str] = WeakKeyDictionary()
 """For each bot, its compiled form, or the reason why it has none."""
 
 
-def play_compiled(
+def play_batch(
     game: Game, batch: Batch, bots: Sequence[LoadedBot], seed: int, stop_early: bool
 ) -> tuple[Records, list[int]]:
-    """The batch's records, and the numbers of the games that Python must play again.
-
-    Those are the games in which a bot raised, moved illegally, or met a case where machine
-    arithmetic is not Python's. Their rows hold no result. Raises `NotCompilable`.
-    """
+    """As `play_compiled`, but only a failure that is one bot's own becomes `NotCompilable`."""
     assert isinstance(game, War)
     table, games, seats = batch.table, len(batch), batch.table.seats
     game._require_seats(seats)
@@ -142,17 +138,22 @@ def _compiled_bot(bot: LoadedBot, source: BotSource) -> _CompiledBot:
             if owns(source, refusal.file):
                 where += f"{refusal.file.removeprefix(source.path)}:{refusal.line}"
             _by_bot[bot] = printable(f"{where}: {clip(refusal.cause, 300)}.")
-        except (Exception, SystemExit) as error:
-            # Most likely from the constructor. The Python referee will make a fault of it.
-            _by_bot[bot] = explain(error, source)
     known = _by_bot[bot]
     if isinstance(known, str):
         raise NotCompilable(known)
     return known
 
 
-def _compile(bot: LoadedBot, source: BotSource) -> _CompiledBot:
-    analysis = BotAnalysis(bot, source)
+def _compile(bot: LoadedBot, source: BotSource) -> _CompiledBot | str:
+    try:
+        analysis = BotAnalysis(bot, source)
+    except Refusal:
+        raise
+    except (Exception, SystemExit) as error:
+        # Most likely from the constructor. The Python referee will make a fault of it.
+        return explain(error, source)
+    # The kernel goes first, so that a broken toolchain is not blamed on each bot in turn.
+    _kernel()
 
     def build() -> MachineCode:
         from arena.compiled.native.building import build_bot

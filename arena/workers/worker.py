@@ -117,10 +117,8 @@ def _compiled(
         bots.append(player.loaded)
     if not compiled.qualifies(game, bots):
         return None
-    from arena.compiled.engine import play_compiled
-
     try:
-        return play_compiled(game, batch, bots, setup.seed, setup.stop_early)
+        return compiled.play_compiled(game, batch, bots, setup.seed, setup.stop_early)
     except compiled.NotCompilable as error:
         report.notices.append(f"{error}\nIts tables are played in the trusted mode instead.")
         return None

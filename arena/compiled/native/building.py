@@ -14,7 +14,6 @@ import llvmlite.binding as llvm
 from numba import njit, types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.errors import NumbaError
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
@@ -49,7 +48,9 @@ def build_bot(analysis: BotAnalysis) -> MachineCode:
     )
     try:
         return _machine_code(turns, TURNS)
-    except NumbaError as error:
+    except Refusal:
+        raise
+    except Exception as error:
         raise compiler.refusal(error, function) from None
 
 

@@ -171,7 +171,7 @@ def card_at(builder: Any, address: Any, position: Any) -> Any:
 
 
 class KernelStateType(types.Type):
-    """The address of a `KERNEL_STATE`. Its numbers are attributes, and its arrays unchecked pointers."""
+    """A `KERNEL_STATE` by address. Its numbers are attributes, its arrays unchecked pointers."""
 
 
 state_type = KernelStateType("kernel state")
