@@ -136,8 +136,11 @@ def _components(edges: csr_array, kinds: NDArray[Any]) -> tuple[NDArray[Any], ND
 
 @cache
 def _compiled() -> Callable[..., int]:
-    from numba import njit
-
+    try:
+        from numba import njit
+    except (ImportError, OSError):
+        # Some systems have no Numba. Python gives the same answer, more slowly.
+        return _close_bounds
     compiled: Callable[..., int] = njit(_close_bounds)
     return compiled
 

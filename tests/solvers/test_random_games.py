@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction as F
 from itertools import count, islice
 from random import Random
@@ -102,6 +103,15 @@ def test_compiled_iteration_gives_what_plain_iteration_does(monkeypatch):
     monkeypatch.setattr(iteration, "_COMPILE_FROM", 0)
     compiled = [arena.solve(game, "value_iteration").value for game in games]
     assert compiled == pytest.approx(plain, abs=1e-12)
+
+
+def test_a_large_game_is_solved_without_numba(monkeypatch):
+    game = arena.load_game("pig", goal=12)
+    plain = arena.solve(game, "value_iteration").value
+    monkeypatch.setattr(iteration, "_COMPILE_FROM", 0)
+    monkeypatch.setattr(iteration, "_compiled", iteration._compiled.__wrapped__)
+    monkeypatch.setitem(sys.modules, "numba", None)
+    assert arena.solve(game, "value_iteration").value == plain
 
 
 @pytest.mark.parametrize(
