@@ -17,6 +17,8 @@ from arena.tournament.reading import read_tournament
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 FILE = re.compile(r"# ([\w./-]+\.\w+)\n")
+WORKED_EXAMPLES = ("entrant.md", "organiser.md", "researcher.md")
+"""A newcomer compares these with their own screen, so the output that they show is checked too."""
 
 
 def examples(page):
@@ -40,7 +42,7 @@ def test_examples_run(page, space):
             if "game" in yaml.safe_load(text):
                 read_tournament(space.write("tournaments/example.yaml", text), CURRENT_FOLDER)
         else:
-            for command in re.findall(r"^\$ (.*)", text, re.M):
+            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
                 done = subprocess.run(
                     command,
                     shell=True,
@@ -50,6 +52,9 @@ def test_examples_run(page, space):
                     text=True,
                 )
                 assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+                if page.name in WORKED_EXAMPLES:
+                    printed = (done.stdout + done.stderr).splitlines()
+                    assert set(shown.splitlines()) - {"...", *printed} == set(), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
