@@ -31,9 +31,9 @@ POPULATION = 32
 
 class Field:
     def __init__(self) -> None:
-        shelf = BotFinder("war", ROOT)
+        finder = BotFinder("war", ROOT)
         self.game = load_game("war")
-        self.dummie, self.source = shelf.find("dummie"), shelf.find("learned").source
+        self.dummie, self.source = finder.find("dummie"), finder.find("learned").source
         self.loaded_dummie = LoadedBot(self.dummie.source, self.game, {})
 
     def win_rate(self, weights: NDArray[np.float64], seed: int) -> float:

@@ -18,8 +18,6 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
-import arena
-
 ENTRY = "arena_entry"
 _CHECK_SIZE = hashlib.sha256().digest_size
 _loaded: dict[str, tuple[int, object]] = {}
@@ -66,7 +64,7 @@ def _processor() -> tuple[str, str]:
 @cache
 def _toolchain() -> str:
     """All that the code depends on, apart from the bot."""
-    package = Path(arena.__file__).parent
+    package = Path(__file__).parents[1]
     sources = [*sorted(package.glob("compiled/**/*.py")), package / "rng.py"]
     sources += sorted(package.glob("games/war/*.py"))
     if (numba := find_spec("numba")) and numba.origin:

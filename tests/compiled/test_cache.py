@@ -145,7 +145,7 @@ def test_an_edit_of_the_kernel_builds_again(tmp_path, builder, monkeypatch):
     package = tmp_path / "arena"
     shutil.copytree(ROOT / "arena/compiled", package / "compiled")
     shutil.copy(ROOT / "arena/rng.py", package)
-    monkeypatch.setattr("arena.__file__", str(package / "__init__.py"))
+    monkeypatch.setattr(cache, "__file__", str(package / "compiled/cache.py"))
     monkeypatch.setattr(cache, "_toolchain", cache._toolchain.__wrapped__)
     assert [builder.run(), builder.run()] == [1, 1]
     with open(package / "compiled/native/kernel.py", "a") as file:
