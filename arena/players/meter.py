@@ -111,7 +111,7 @@ class Meter:
         self._inspected = now
         if self.resident() > self.limits.memory_mb << 20:
             raise self._lost("memory", f"used over {self.limits.memory_mb} MB (memory_mb)")
-        if not fits(self.scratch):
+        if not fits(self.scratch, self.pid):
             limit = f"{SCRATCH_MB} MB or {SCRATCH_FILES} files"
             raise self._lost("memory", f"kept over {limit} in its scratch folder")
 

@@ -44,6 +44,8 @@ DENIED = {
     "truncating": "os.truncate({root!r} + '/tournaments/cup.yaml', 0)",
     "changing a mode": "os.chmod({root!r} + '/tournaments/cup.yaml', 0)",
     "changing a time": "os.utime({root!r} + '/tournaments/cup.yaml')",
+    "its own mode": "os.fchmod(os.open(__file__, os.O_RDONLY), 0o777)",
+    "shared memory": "open('/dev/shm/arena-test-{pid}', 'x')",
     "a hard link": "os.link({root!r} + '/tournaments/cup.yaml', 'x')",
     "tcp": "socket.create_connection(('127.0.0.1', {port}))",
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
@@ -132,7 +134,7 @@ def test_a_workspace_inside_a_readable_folder_is_cut_out_of_it(tmp_path):
 def test_a_missing_protection_is_named_and_the_others_are_kept(space, monkeypatch):
     from arena.players import process
 
-    old_kernel = "from arena.players.sandbox import confinement as c; c._CREATE_RULESET = 9999; "
+    old_kernel = "from arena.players.sandbox import landlock as c; c._CREATE_RULESET = 9999; "
     monkeypatch.setattr(
         process, "_BOOT", process._BOOT.replace("from arena", old_kernel + "from arena")
     )

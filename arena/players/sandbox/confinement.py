@@ -6,43 +6,28 @@ import resource
 import signal
 import struct
 import sys
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
 
-from arena.players.sandbox import seccomp
+from arena.errors import ArenaError
+from arena.players.sandbox import landlock, libc, seccomp
 from arena.players.sandbox.scratch import SCRATCH_MB
 from arena.players.sandbox.syscalls import ARCHITECTURES
 
-_OPEN_FILES = 128
+OPEN_FILES = 256
+"""For the whole process: twice what a game is promised, as earlier games may leave files open."""
 
 NO_LANDLOCK = "Landlock, so bots can read and write your files"
 NO_SECCOMP = "seccomp, so bots can use the network, start processes and send signals"
 NO_MEMORY_LIMIT = "a hard memory limit, so memory is only checked a few times a second"
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
-_REFER, _TRUNCATE = 1 << 13, 1 << 14
-_REMOVE, _MAKE_DIR, _MAKE_FILE = 3 << 4, 1 << 7, 1 << 8
-_ON_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
-_READ = _EXECUTE | _READ_FILE | _READ_DIR
-_WRITE = (
-    _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _REMOVE | _MAKE_DIR | _MAKE_FILE | _REFER
-)
-
-
-def _libc(function: str, *arguments: Any) -> int:
-    values = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
-    result: int = getattr(ctypes.CDLL(None, use_errno=True), function)(*values)
-    if result < 0:
-        raise OSError(ctypes.get_errno(), function)
-    return result
 
 
 def die_with(parent: int) -> None:
     """End this process when `parent` does, even if that is killed outright."""
     if sys.platform == "linux":
-        _libc("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+        libc.call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     else:
         import threading
         import time
@@ -57,25 +42,36 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
+def prepare() -> None:
+    """Work out what `confine` needs, so that processes forked from this one need not."""
+    if sys.platform != "linux":
+        return
+    for name in ("prctl", "syscall"):
+        libc.function(name)
+    landlock.version()
+    landlock.devices_on_9p()
+    if machine := _machine():
+        for may_exec in (False, True):
+            seccomp.program(machine, os.getpid(), may_exec)
+
+
 def confine(readable: Iterable[str], scratch: str, memory_mb: int, may_exec: bool) -> list[str]:
-    """Apply every protection that this system has, and return those that it lacks."""
+    """Apply every protection that this system has, and return those that it lacks.
+
+    If it has Landlock but that cannot be applied, the process says why on stderr, and exits.
+    On 9p some descriptors are left open, and must stay so.
+    """
     _limit(resource.RLIMIT_CORE, 0)
     _limit(resource.RLIMIT_FSIZE, SCRATCH_MB << 20)
-    protections: dict[str, Callable[[], None]] = {
-        NO_MEMORY_LIMIT: lambda: _limit_memory(memory_mb),
-        NO_LANDLOCK: lambda: _restrict_files(readable, scratch),
-        NO_SECCOMP: lambda: _restrict_calls(may_exec),
+    _limit(resource.RLIMIT_NOFILE, OPEN_FILES)
+    if sys.platform != "linux":
+        return [NO_MEMORY_LIMIT, NO_LANDLOCK, NO_SECCOMP]
+    applied = {
+        NO_MEMORY_LIMIT: _limit_memory(memory_mb),
+        NO_LANDLOCK: _restrict_files(readable, scratch),
+        NO_SECCOMP: _restrict_calls(may_exec),
     }
-    _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
-    missing = []
-    for lack, apply in protections.items():
-        try:
-            if sys.platform != "linux":
-                raise OSError("not Linux")
-            apply()
-        except OSError:
-            missing.append(lack)
-    return missing
+    return [lack for lack, done in applied.items() if not done]
 
 
 def _limit(kind: int, value: int) -> None:
@@ -84,43 +80,46 @@ def _limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _limit_memory(memory_mb: int) -> None:
-    # Not RLIMIT_AS: NumPy, Numba and Node reserve far more addresses than they ever touch.
-    _limit(resource.RLIMIT_DATA, memory_mb << 20)
+def _limit_memory(memory_mb: int) -> bool:
+    try:
+        # Not RLIMIT_AS: NumPy, Numba and Node reserve far more addresses than they ever touch.
+        _limit(resource.RLIMIT_DATA, memory_mb << 20)
+    except OSError:
+        return False
+    return True
 
 
-def _restrict_files(readable: Iterable[str], scratch: str) -> None:
-    version = _libc("syscall", _CREATE_RULESET, None, 0, 1)
-    handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
-    # TCP, then abstract sockets and signals: a second wall where seccomp is missing.
-    attributes = struct.pack("=QQQ", handled, 3 * (version >= 4), 3 * (version >= 6))
-    ruleset = _libc("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
-    rules = [(path, _READ) for path in (*readable, "/proc/self")]
-    for path, access in [*rules, (os.devnull, _WRITE), (scratch, _WRITE)]:
-        try:
-            target = os.open(path, os.O_PATH)
-        except OSError:
-            continue
-        allowed = access & handled & (-1 if os.path.isdir(path) else _ON_FILES)
-        _libc("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, target), 0)
-        os.close(target)
-    _libc("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    _libc("syscall", _RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
+def _restrict_files(readable: Iterable[str], scratch: str) -> bool:
+    if not landlock.version():
+        return False
+    try:
+        libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        landlock.restrict(readable, scratch)
+    except ArenaError as error:
+        reason = str(error)
+    except OSError as error:
+        reason = f"Landlock refused the sandbox's rules: {os.strerror(error.errno or 0)}."
+    else:
+        return True
+    os.write(2, os.fsencode(reason + "\n"))
+    os._exit(1)
 
 
-def _restrict_calls(may_exec: bool) -> None:
+@cache
+def _machine() -> str | None:
+    """None if there is no table of its system calls."""
     machine = os.uname().machine
-    if machine not in ARCHITECTURES or sys.maxsize < 2**32:
-        raise OSError("no table of system calls")
+    return machine if machine in ARCHITECTURES and sys.maxsize >= 2**32 else None
+
+
+def _restrict_calls(may_exec: bool) -> bool:
+    if not (machine := _machine()):
+        return False
     code = seccomp.program(machine, os.getpid(), may_exec)
-    buffer = ctypes.create_string_buffer(code, len(code))
-    _libc("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    _libc(
-        "prctl",
-        _PR_SET_SECCOMP,
-        2,
-        struct.pack("HP", len(code) // 8, ctypes.addressof(buffer)),
-        0,
-        0,
-    )
+    address = ctypes.cast(ctypes.c_char_p(code), ctypes.c_void_p).value
+    try:
+        libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        libc.call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(code) // 8, address), 0, 0)
+    except OSError:
+        return False
+    return True
