@@ -21,7 +21,7 @@ from arena.players.answers import as_answer
 from arena.players.instances import BotInstances, log_traceback, seed_globals
 from arena.players.output import LabellingStream
 from arena.players.player import PlayerLost
-from arena.players.sandbox import confinement
+from arena.players.sandbox import adaptations, confinement
 
 MARSHAL, PICKLE = b"m", b"p"
 REPLY_BYTES_PER_INSTANCE = 256
@@ -67,6 +67,7 @@ def main() -> None:
         _send(replies, json.dumps(missing))
         if command:
             _become(command, request_fd, reply_fd)
+        adaptations.adapt()
         _serve(requests, replies, cell)
 
 

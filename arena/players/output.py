@@ -16,6 +16,9 @@ class LabellingStream(io.TextIOBase):
     """A bot's stdout. It marks each change of the current instance, which it reads from `cell`."""
 
     encoding = "utf-8"
+    errors = "backslashreplace"
+    name, mode = "<stdout>", "w"
+    line_buffering = write_through = True
 
     def __init__(self, sink: Callable[[bytes], object], cell: Any) -> None:
         self._sink = sink
@@ -32,6 +35,12 @@ class LabellingStream(io.TextIOBase):
 
     def fileno(self) -> int:
         return 1
+
+    def reconfigure(self, **settings: Any) -> None:
+        """Changes nothing: a log is always UTF-8, and never buffered."""
+
+    def detach(self) -> Any:
+        return self.buffer
 
     def write(self, text: str) -> int:
         if self.room > 0 and text:
@@ -56,6 +65,12 @@ class _Bytes(io.RawIOBase):
     def write(self, data: Any) -> int:
         self._stream.write(bytes(data[: max(self._stream.room, 0)]).decode(errors="replace"))
         return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stays open, though a bot's own wrapper around it closes it when it is dropped."""
 
 
 class Transcript:
