@@ -13,6 +13,7 @@ from arena.text import clip, printable
 MAX_TEXT = 1000
 _MAX_PARTS = 64
 _PLAIN = frozenset({int, str})
+_FRACTIONAL = re.compile(r"""[^'"]*\d\.\d|a (float\d+|Fraction|Decimal)$""")
 
 
 def all_plain(answers: list[Any]) -> bool:
@@ -47,7 +48,21 @@ def illegal(answer: Any, view: View) -> str:
     number = getattr(view, "round", None)
     when = f" in round {number}" if type(number) is int else ""
     choices = clip(" ".join(map(str, view.legal_actions[:100])), 200)
-    return f"played {shown(answer)}{when}, but the legal actions were: {choices}"
+    return (
+        f"played {shown(answer)}{when}, but the legal actions were: {choices}{_cure(answer, view)}"
+    )
+
+
+def _cure(answer: Any, view: View) -> str:
+    """For an answer that looks legal, since its text is much like a legal action's."""
+    legal = view.legal_actions[:100]
+    if isinstance(answer, str):
+        mistaken = any(type(action) is int and str(action) == answer for action in legal)
+        return ". That is text, not a number: use int()" if mistaken else ""
+    # Only its text has come from the bot's process.
+    if isinstance(answer, NotAnAction) and _FRACTIONAL.match(answer.shown):
+        return ". An action's numbers must be ints, even if a float equals one: use int()"
+    return ""
 
 
 def shown(value: Any) -> str:

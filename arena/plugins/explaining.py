@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from arena.errors import ArenaError
+from arena.plugins.cures import cure_for
 from arena.plugins.source import PYTHON_ENTRY, BotSource
 from arena.text import clip, printable
 
@@ -26,18 +27,14 @@ def explain(error: BaseException, source: BotSource) -> str:
     message = safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))[:2000]
     message = message.replace(source.path, source.shown)
     message = re.sub(r"_arena_bot_\d+\.?| at 0x[0-9a-fA-F]+", "", message)
+    message = re.sub(r"""(?<=['"])/[^'"\n]+/""", ".../", message)
     message = re.sub(r"""(?<![^\s'"(])/(?:[^\s'"/]+/)+""", ".../", message)
+    # What tempfile names at random: the bot's own files, and the folders made for it.
+    message = re.sub(r"(?<=\.\.\./)(tmp|scratch-|\.?arena-)[a-z0-9_]{8}", r"\1...", message)
     if not isinstance(error, ArenaError):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
-    return printable(f"{where}: {clip(message, 300)}{_cure(error, source)}")
-
-
-def _cure(error: BaseException, source: BotSource) -> str:
-    if isinstance(error, ModuleNotFoundError):
-        return ". Install it; or if it is the bot's own, make the bot a folder and give that"
-    if isinstance(error, FileNotFoundError | PermissionError) and isinstance(error.filename, str):
-        return ". A bot's data goes in its folder, and is opened as Path(__file__).with_name(...)"
-    return ""
+    cure = cure_for(error, source)
+    return printable(f"{where}: {clip(message, 300)}{cure and '. '}{cure}")
 
 
 def own_traceback(error: BaseException, source: BotSource) -> str:
