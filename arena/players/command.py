@@ -8,15 +8,9 @@ import sys
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.players import runtimes
 from arena.plugins.source import PROGRAM_ENTRY, BotSource
 from arena.text import clip
-
-_SHARED_BY_RUNTIMES = (
-    "/etc/ssl/openssl.cnf",
-    "/usr/share/nodejs",
-    "/usr/share/java",
-    "/usr/share/icu",
-)
 
 
 def read_command(source: BotSource) -> tuple[list[str], list[str]]:
@@ -58,8 +52,7 @@ def read_command(source: BotSource) -> tuple[list[str], list[str]]:
         node.fail(
             f'"{clip(name, 60)}" is neither a file in the bot\'s folder nor a program on the PATH.'
         )
-    libraries = [found.parents[1] / "lib"] if found.parent.name == "bin" else []
-    return [str(found), *arguments], [*map(str, (found, *libraries)), *_SHARED_BY_RUNTIMES]
+    return [str(found), *arguments], list(runtimes.files(found))
 
 
 def _installed(name: str) -> Path | None:

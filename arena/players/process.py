@@ -15,8 +15,9 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.files import remove_tree
+from arena.players import runtimes
 from arena.players.child import frame
-from arena.players.exits import explain_exit
+from arena.players.exits import explain_exit, lack_of_memory
 from arena.players.meter import Meter
 from arena.players.output import LOADING, Transcript
 from arena.players.player import PlayerLost
@@ -94,6 +95,7 @@ class BotProcess:
         private = [confinement.folder, confinement.workspace]
         paths = [*surroundings.readable(list(runtime), private), source.path]
         memory_mb = confinement.limits.memory_mb
+        command = runtimes.fitted(command, self.scratch, memory_mb)
         plan = (surroundings.python_path(), paths, self.scratch, memory_mb, list(command))
         try:
             self.missing: list[str] = json.loads(
@@ -206,7 +208,9 @@ class BotProcess:
             return json.loads(line.decode(), **hooks)
         except (ValueError, RecursionError):
             text = clip(line[:200].decode(errors="replace"), 60)
-            raise self.broke(f"wrote {text!r}, which is not JSON. Log to stderr") from None
+            lost = self.broke(f"wrote {text!r}, which is not JSON. Log to stderr")
+            words = (self.transcript.tail + line + self._received[:1000]).decode(errors="replace")
+            raise lack_of_memory(self.source.shown, self.meter.limits, words) or lost from None
 
     def broke(self, what: str) -> PlayerLost:
         self.stop()
