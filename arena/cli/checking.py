@@ -34,7 +34,7 @@ def terms(
     else:
         raise ArenaError(f"say which game {file} plays: add --game GAME or --tournament FILE.")
     finder = BotFinder(chosen.game.name, CURRENT_FOLDER)
-    entry = finder.find_or_read(file)
+    entry = finder.find_handed_in(file)
     own = next((e.params for e in entered if folded(e.name) == folded(entry.name)), {})
     return finder, replace(entry, params={**own, **key_values(params, "--param")}), chosen
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.files import remove_tree
 from arena.plugins.finding import BotFinder, folded, game_folder
-from arena.plugins.source import PYTHON_ENTRY, Entry, files_of
+from arena.plugins.links import refuse_links
+from arena.plugins.source import PYTHON_ENTRY, Entry
 
 
 class Submission:
@@ -28,14 +29,7 @@ class Submission:
             raise ArenaError(
                 f"{entry.source.shown} holds bots/ itself. Give the bot its own folder."
             )
-        for name, file in files_of(entry.source.path):
-            if os.path.islink(file) and (
-                os.path.isabs(os.readlink(file)) or not Path(file).resolve().is_relative_to(source)
-            ):
-                raise ArenaError(
-                    f"{entry.source.shown}/{name} is a link that leads out of the bot's folder. "
-                    "Put the file itself there."
-                )
+        refuse_links(source, entry.source.shown)
         taken = finder.paths(entry.name)
         self.replaced = [path for path in taken if path.parent == self.folder]
         self.notes = []

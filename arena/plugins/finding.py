@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import BUILT_IN
+from arena.plugins.links import refuse_link, refuse_links
 from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY, BotSource, Entry
 
 MAX_NAME = 64
@@ -138,9 +139,7 @@ class BotFinder:
 
     def find_or_read(self, name_or_path: str | os.PathLike[str]) -> Entry:
         """A bot by its path, which need not be in bots/, or else by its name."""
-        text = os.fspath(name_or_path)
-        if not os.path.lexists(self.workspace / text) and not self.paths(text):
-            text += ".py" if os.path.isfile(self.workspace / f"{text}.py") else ""
+        text = self._with_suffix(os.fspath(name_or_path))
         named = Path(os.path.abspath(self.workspace / text))
         # A bot.py elsewhere is one file: the folder around it may hold anything, other bots too.
         entered = named in [
@@ -149,12 +148,38 @@ class BotFinder:
         if named.is_file() and (entered or named.name == PROGRAM_ENTRY):
             named = named.parent
         if is_bot(path := _unwrapped(named)):
-            inside = path.is_relative_to(self.workspace) and path != self.workspace
-            shown = path.relative_to(self.workspace).as_posix() if inside else path.name
-            return Entry(legal_name(named.name), BotSource.read(path, normal(shown)))
+            return Entry(legal_name(named.name), BotSource.read(path, self._shown(path)))
         if "/" not in text and (not named.exists() or self.paths(without_suffix(text))):
             return self.find(text)
         raise ArenaError(f"{text}: {why_not_a_bot(named)}")
+
+    def find_handed_in(self, name_or_path: str) -> Entry:
+        """As `find_or_read`, for what may be a stranger's: only links in bots/ are followed."""
+        text = self._with_suffix(name_or_path)
+        named = Path(os.path.abspath(self.workspace / text))
+        if not named.is_relative_to(self.workspace / "bots"):
+            self._refuse_links(named)
+        return self.find_or_read(text)
+
+    def _refuse_links(self, named: Path) -> None:
+        refuse_link(named, self._shown(named))
+        if named.name in (PYTHON_ENTRY, PROGRAM_ENTRY):
+            refuse_link(named.parent, self._shown(named.parent))
+        path = _unwrapped(named.parent if named.name == PROGRAM_ENTRY else named)
+        if is_bot(path):
+            refuse_links(path, self._shown(path))
+        elif path.is_dir() and not self.paths(named.name):
+            for inner in sorted(path.glob("[!_.]*")):
+                refuse_link(inner, self._shown(inner))
+
+    def _with_suffix(self, text: str) -> str:
+        if os.path.lexists(self.workspace / text) or self.paths(text):
+            return text
+        return f"{text}.py" if os.path.isfile(self.workspace / f"{text}.py") else text
+
+    def _shown(self, path: Path) -> str:
+        inside = path.is_relative_to(self.workspace) and path != self.workspace
+        return normal(path.relative_to(self.workspace).as_posix() if inside else path.name)
 
     def strays(self) -> list[str]:
         """For each thing among this game's bots that `all` leaves out, a line that says why."""

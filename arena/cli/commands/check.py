@@ -57,8 +57,15 @@ def command(
 
 
 def _check_game(file: str, settings: list[str] | None) -> int:
-    from arena.games.conformance import check_game
+    import os
+    from pathlib import Path
 
+    from arena.games.conformance import check_game
+    from arena.plugins.links import refuse_link
+
+    # A stranger's link could pass for a game file, and an error in that would quote its text.
+    if not Path(os.path.abspath(file)).is_relative_to(Path.cwd() / "tournaments"):
+        refuse_link(Path(file), file)
     game = chosen_game(file, settings)
     low, high = game.min_seats, game.max_seats
     counts = sorted({low, min(low + 1, high), min(high, max(low, 10))})
