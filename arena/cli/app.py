@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import commands
+from arena.cli.hash_seed import restart_if_debugging
 from arena.cli.terminal import say, warn
 from arena.errors import ArenaError
 from arena.version import __version__
@@ -48,6 +49,7 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    restart_if_debugging()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Our arrays are small, and idle BLAS threads spin on cores that the workers need.
