@@ -18,7 +18,7 @@ import yaml
 from arena.decoding import decode_python, decode_text
 from arena.errors import ArenaError, Place, suggestion
 from arena.text import clip
-from arena.values import to_number, to_switch, to_whole
+from arena.values import TypedValues, to_number, to_switch, to_whole
 
 MAX_DEPTH = 200
 _EMPTY = ("", "~", "null", "Null", "NULL")
@@ -53,6 +53,8 @@ class Node(Place):
     where: str
     is_mapping: bool = False
     quoted: bool = False
+    typed: bool = True
+    """False for a scalar that was Python data, and so has a type already."""
 
     @property
     def is_scalar(self) -> bool:
@@ -146,9 +148,17 @@ def from_data(data: object, where: str, depth: int = 0) -> Node:
         return Node([from_data(item, where, depth + 1) for item in data], where)
     if not isinstance(data, str | os.PathLike | Number | None):
         raise ArenaError(f"{where}: a {type(data).__name__} cannot go here. Give a name or a path.")
-    return Node(
-        "" if data is None else str(data), where, quoted=isinstance(data, str | os.PathLike)
-    )
+    quoted = isinstance(data, str | os.PathLike)
+    return Node("" if data is None else str(data), where, quoted=quoted, typed=False)
+
+
+def typed_values(nodes: Mapping[str, Node]) -> TypedValues:
+    """Each node's `plain` value, and how it was spelt."""
+    values = TypedValues({key: node.plain() for key, node in nodes.items()})
+    for key, node in nodes.items():
+        if isinstance(node.value, str) and node.typed and not node.is_empty:
+            values.spellings[key] = node.value
+    return values
 
 
 def parse(text: str, shown: str, max_nodes: int) -> Node:

@@ -3,7 +3,7 @@
 import inspect
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
@@ -37,6 +37,28 @@ def to_whole(text: str) -> int | None:
     return None if number is None or number != int(number) else int(number)
 
 
+class TypedValues(dict[str, Any]):
+    """Values read from text. `off` is False and `007` is 7, unless `as_spelt` wants text."""
+
+    def __init__(self, *parts: Mapping[str, Any]) -> None:
+        """Later parts take precedence."""
+        self.spellings: dict[str, str] = {}
+        for part in parts:
+            self.update(part)
+            self.spellings = {k: text for k, text in self.spellings.items() if k not in part}
+            self.spellings |= getattr(part, "spellings", {})
+
+
+def text_keys(known: Mapping[str, Any]) -> list[str]:
+    return [key for key, default in known.items() if isinstance(default, str)]
+
+
+def as_spelt(values: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    """The values, with those of `keys` as the text that was typed."""
+    spellings = getattr(values, "spellings", {})
+    return {k: spellings.get(k, value) if k in keys else value for k, value in values.items()}
+
+
 def like(default: object, value: Any) -> Any:
     """`value` in the type of `default`, so that "50", 5e1 and 50 are one setting."""
     converted: object
@@ -56,6 +78,8 @@ def like(default: object, value: Any) -> Any:
 
 def defaults(constructor: Callable[..., object]) -> dict[str, Any]:
     """The keyword arguments that have defaults."""
+    if isinstance(constructor, type) and constructor.__init__ is object.__init__:  # type: ignore[misc]
+        return {}  # which `inspect` takes a millisecond to find
     parameters = inspect.signature(constructor).parameters.values()
     return {p.name: p.default for p in parameters if p.default is not p.empty}
 

@@ -13,6 +13,7 @@ import yaml
 
 import arena
 from arena.plugins.snapshots import snapshot
+from arena.referee.referee import Findings
 from arena.tournament.reading import read_tournament
 from arena.workers.jobs import Play, Screen, Setup
 from arena.workers.worker import Worker
@@ -99,7 +100,12 @@ class Workspace:
     def batch(self, **keys):
         """The records and the worker's report for a tournament's first table."""
         with self.worker(**keys) as (do, t):
-            report = do(Play(first_round(t)[0], {}, (), keep_moves=True))
+            screened = {e.name: do(Screen(e, t.fewest_seats, with_trial=False)) for e in t.bots}
+            findings = Findings({n: r.screening.interleaving for n, r in screened.items()})
+            report = do(Play(first_round(t)[0], findings, keep_moves=True))
+        for name, screen_report in screened.items():
+            if printed := screen_report.output.get(name):
+                report.output[name] = printed + report.output.get(name, "")
         return report.packed.unpack(), report
 
     def screening(self, name, **keys):

@@ -8,9 +8,11 @@ from arena.contest.checking import CheckResult, CheckSettings
 from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
 from arena.plugins.finding import BotFinder, folded
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.source import Entry
 from arena.text import counted
 from arena.tournament.reading import read_tournament
+from arena.values import TypedValues
 
 _OUTPUT_LINES = 15
 
@@ -27,7 +29,10 @@ def terms(
     entered: tuple[Entry, ...] = ()
     if tournament:
         t = read_tournament(tournament, CURRENT_FOLDER, bots_optional=True)
-        chosen, entered = CheckSettings(CURRENT_FOLDER, t.game, t.fewest_seats, t.limits), t.bots
+        chosen, entered = (
+            CheckSettings(CURRENT_FOLDER, t.game, t.fewest_seats, t.limits, t.games_at_once),
+            t.bots,
+        )
     elif game:
         rules = chosen_game(game, settings)
         chosen = CheckSettings(CURRENT_FOLDER, rules, rules._usual_seats)
@@ -36,7 +41,7 @@ def terms(
     finder = BotFinder(chosen.game.name, CURRENT_FOLDER)
     entry = finder.find_handed_in(file)
     own = next((e.params for e in entered if folded(e.name) == folded(entry.name)), {})
-    return finder, replace(entry, params={**own, **key_values(params, "--param")}), chosen
+    return finder, replace(entry, params=TypedValues(own, key_values(params, "--param"))), chosen
 
 
 def show_check(name: str, result: CheckResult, chosen: CheckSettings) -> None:
@@ -53,10 +58,24 @@ def show_check(name: str, result: CheckResult, chosen: CheckSettings) -> None:
         say(f"{name} failed the check.")
         return
     mean = 1000 * result.seconds / max(result.moves, 1)
+    # The longest is only sampled.
+    longest = max(1000 * result.longest, mean)
+    increment = f", and {more:,} more a move" if (more := chosen.limits.increment_ms) else ""
     say(
         f"{name} passed: {counted(result.games, 'game')} of {chosen.game.name} at {chosen.seats} "
         f"seats against random moves, {result.wins} won.\n"
-        f"Time per move: {mean:.2f} ms on average, {1000 * result.longest:.2f} ms at most "
+        f"Time per move: {mean:.2f} ms on average, {longest:.2f} ms at most "
         f"(limit {chosen.limits.move_ms:,}). A game: {1000 * result.seconds / result.games:,.0f} "
-        f"ms (limit {chosen.limits.game_ms:,}). Load: {1000 * result.load_seconds:,.0f} ms."
+        f"ms (limit {chosen.limits.game_ms:,}{increment}). "
+        f"Load: {1000 * result.load_seconds:,.0f} ms."
     )
+    if way := result.interleaving:
+        say(_how_it_is_played(way, chosen.games_at_once))
+
+
+def _how_it_is_played(way: Interleaving, most: int | None) -> str:
+    if most == 1:
+        return "It will play one game at a time: the tournament sets games_at_once: 1."
+    if way.alone:
+        return f"It will play one game at a time, which is slower: {way.why}.\n{way.cure}"
+    return f"It will play many games at once, which is the fast way: {way.why}."

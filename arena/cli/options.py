@@ -43,22 +43,22 @@ Trusted = Annotated[
 
 
 def key_values(settings: list[str] | None, flag: str = "--set") -> dict[str, Any]:
-    from arena.documents import parse, read_text
+    from arena.documents import Node, parse, read_text, typed_values
 
-    values: dict[str, Any] = {}
+    nodes: dict[str, Node] = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         if not equals and setting.lower().endswith((".yaml", ".yml")):
             pairs = parse(read_text(setting, 1_000_000), setting, 50_000).pairs("the file")
-            values |= {name.text("a key"): node.plain() for name, node in pairs}
+            nodes |= {name.text("a key"): node for name, node in pairs}
             continue
         if not equals or not value.strip():
             raise ArenaError(f'{flag} takes KEY=VALUE, not "{setting}".')
-        values[key.strip()] = parse(value, f"{flag} {key}", 10_000).plain()
-    return values
+        nodes[key.strip()] = parse(value, f"{flag} {key}", 10_000)
+    return typed_values(nodes)
 
 
 def chosen_game(name: str, settings: list[str] | None) -> "Game":
-    from arena.games.catalog import load_game
+    from arena.games.catalog import game_with_options
 
-    return load_game(name, **key_values(settings))
+    return game_with_options(name, key_values(settings))

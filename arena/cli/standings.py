@@ -40,7 +40,7 @@ def show(results: Results) -> None:
     for name, reason in sorted(about.unloadable.items()):
         say(f"{name} could not load: {printable(clip(reason, 500))}")
     for name in sorted(about.given_up):
-        say(f"{name} timed out in every trial game, and so forfeits all its games.")
+        say(f"{name} timed out in every trial and test game, and so forfeits all its games.")
     if not about.finished:
         again = f"arena run {about.file}" if about.file else "run it again"
         say(f"This run is unfinished: these are the games so far. To go on: {again}")

@@ -12,16 +12,25 @@ from arena.games.interface import Game, Outcome
 from arena.players.cache import PlayerCache
 from arena.players.debugging import DebuggedPlayer
 from arena.players.player import Fault, PlayerLost
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress
-from arena.referee.trial import Trial
+from arena.referee.trial import Trial, trial_label
 
 GAMES = 20
 _ENOUGH_SECONDS = 5
 """A slow bot gets fewer games, but at least two."""
 _ENOUGH_FAULTS = 3
+_DOES_NOT_REPEAT = (
+    "the same trial games went differently the second time, so its results may not repeat. Take "
+    "random numbers from self.rng, decide nothing by a clock, and start each game with new notes"
+)
+_MIXES_GAMES = (
+    "its moves changed when it played several games at once, so its scores will be wrong. Keep "
+    "each game's notes apart, or set games_at_once to 1 in its bot.yaml or its class"
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class CheckSettings:
     game: Game
     seats: int
     limits: Limits = field(default_factory=Limits)
+    games_at_once: int | None = None
 
 
 @dataclass
@@ -48,6 +58,8 @@ class CheckResult:
     longest: float = 0.0
     """The slowest move, in seconds."""
     output: str = ""
+    interleaving: Interleaving | None = None
+    """None if the bot could not load."""
 
 
 @contextmanager
@@ -63,22 +75,31 @@ def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResul
     result = CheckResult()
     players = PlayerCache(folder, settings.workspace)
     player = players.get(settings.game, settings.limits, False, entry)
-    trial = Trial(settings.game, player, settings.seats)
+    label = trial_label(settings.seats)
     try:
         player.load()
         result.warnings += [f"this system lacks {lack}" for lack in player.missing_protections]
         result.load_seconds = player.seconds
-        played = _first_pass(trial, result)
-        result.seconds = player.seconds - result.load_seconds
+        result.interleaving = way = player.interleaving()
+        before = player.seconds
+        played = _first_pass(Trial(settings.game, player, settings.seats, way), result)
+        result.seconds = player.seconds - before
         result.moves, result.longest = player.moves, player.longest_move
         player.stop()
-        result.output = player.transcript.take(trial.label)
+        result.output = player.transcript.take(label)
         if not result.faults:
-            again = Trial(settings.game, player, settings.seats)
+            again = Trial(settings.game, player, settings.seats, way)
             _second_pass(again, played, result)
+            player.stop()
+        if (
+            not result.faults
+            and _DOES_NOT_REPEAT not in result.warnings
+            and _is_interleaved(way, settings)
+        ):
+            _interleaved_pass(Trial(settings.game, player, settings.seats, way), played, result)
     except PlayerLost as lost:
         result.faults.append(lost.fault)
-        result.output = player.transcript.take(trial.label)
+        result.output = player.transcript.take(label)
     finally:
         players.close()
     return result
@@ -106,16 +127,26 @@ def _second_pass(trial: Trial, played: list[GameInProgress], result: CheckResult
     """The same games in a new process and in reverse, which shows what a bot carries over."""
     again = trial.games(range(len(played) - 1, -1, -1))
     if any(game.moves != played[game.number].moves for game in again):
-        result.warnings.append(
-            "the same trial games went differently the second time, so its results may not repeat. "
-            "Draw only on self.rng, never on the random module or a clock, and keep nothing "
-            "between games"
-        )
+        result.warnings.append(_DOES_NOT_REPEAT)
+
+
+def _is_interleaved(way: Interleaving, settings: CheckSettings) -> bool:
+    """Apart from a bot that draws on global generators, whose moves then differ harmlessly."""
+    return not (way.alone or way.draws or settings.games_at_once == 1)
+
+
+def _interleaved_pass(trial: Trial, played: list[GameInProgress], result: CheckResult) -> None:
+    """Chiefly for programs and for bots that promise `games_at_once`, which are taken on trust."""
+    again: dict[int, GameInProgress] = {}
+    trial.play(range(len(played)), lambda game: again.update({game.number: game}))
+    if any(again[game.number].moves != game.moves for game in played):
+        result.warnings.append(_MIXES_GAMES)
 
 
 def debug_game(entry: Entry, settings: CheckSettings, number: int) -> tuple[Outcome, int]:
     """One trial game, in this process. Returns its outcome and the bot's seat."""
-    trial = Trial(settings.game, DebuggedPlayer(entry, settings.game), settings.seats)
+    player = DebuggedPlayer(entry, settings.game, settings.limits)
+    trial = Trial(settings.game, player, settings.seats, player.interleaving())
     (game,) = trial.games(range(number, number + 1))
     assert game.outcome
     return game.outcome, game.bots.index(trial.candidate)

@@ -9,8 +9,9 @@ from types import MappingProxyType
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
+from arena.games import field_packing  # noqa: F401  (it registers itself)
 from arena.games.interface import Game
-from arena.values import defaults, settle_options
+from arena.values import as_spelt, defaults, settle_options, text_keys
 
 BUILT_IN = {
     "war": "War",
@@ -45,6 +46,10 @@ def _cached(spec: GameSpec) -> Game:
 
 def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
     """A built-in game, `openspiel:NAME`, or the game in a .yaml, .efg, .nfg or .py file."""
+    return game_with_options(name, options)
+
+
+def game_with_options(name: str | os.PathLike[str], options: Mapping[str, Any]) -> Game:
     source = os.fspath(name).strip()
     if source.lower().endswith(FILE_SUFFIXES):
         from arena.documents import read_text
@@ -67,6 +72,7 @@ def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) 
 
         name, make = os.path.splitext(source)[0], read_game(shown, text)
         known = defaults(make)
+        given = as_spelt(given, text_keys(known))
     elif source.startswith(OPENSPIEL):
         from arena.games.openspiel import find_game
 

@@ -67,7 +67,7 @@ _PACKINGS: dict[type[Game], type[Packing]] = {}
 
 
 def packs(game_class: type[Game]) -> Callable[[P], P]:
-    """Decorates the packing of a built-in game. The game's `__init__.py` must import it."""
+    """Decorates the packing of a built-in game. Loading the game must import it."""
 
     def register(packing: P) -> P:
         _PACKINGS[game_class] = packing

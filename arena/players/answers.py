@@ -12,12 +12,12 @@ from arena.text import clip, printable
 
 MAX_TEXT = 1000
 _MAX_PARTS = 64
-_PLAIN = frozenset({int, str})
+PLAIN = frozenset({int, str})
 _FRACTIONAL = re.compile(r"""[^'"]*\d\.\d|a (float\d+|Fraction|Decimal)$""")
 
 
 def all_plain(answers: list[Any]) -> bool:
-    return _PLAIN.issuperset(map(type, answers))
+    return PLAIN.issuperset(map(type, answers))
 
 
 def as_answer(value: Any) -> Any:

@@ -5,56 +5,92 @@ from pathlib import Path
 
 from arena.games.catalog import spec_of
 from arena.games.interface import Game
+from arena.players import capacity
+from arena.players.cores import SharedCore
 from arena.players.in_process import TrustedPlayer
 from arena.players.isolated import PythonPlayer
+from arena.players.launching import Launcher
 from arena.players.player import Player
-from arena.players.process import Confinement
+from arena.players.process import ProcessHome
 from arena.players.program import ProgramPlayer
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 
-MAX_KEPT = 64
-_MAX_KEPT_BYTES = 2 << 30
-
 
 class PlayerCache:
-    def __init__(self, folder: Path, workspace: Path) -> None:
-        """Scratch folders are made in `folder`. No sandboxed bot may read it, or the workspace."""
-        self._folders = str(folder), str(workspace.resolve())
+    def __init__(
+        self, folder: Path, workspace: Path, workers: int = 1, one_core: bool = False
+    ) -> None:
+        """Scratch folders are made in `folder`. No sandboxed bot may read it, or the workspace.
+
+        So many `workers` share the machine. With `one_core`, this process joins its bots on one.
+        """
+        self.home = ProcessHome(
+            str(folder), str(workspace.resolve()), Launcher(), SharedCore(one_core)
+        )
+        self.most_processes = capacity.most_processes()
+        self._most_idle = capacity.most_idle_processes(workers)
+        self._most_idle_bytes = capacity.most_idle_bytes(workers)
         self._kept: dict[Hashable, Player] = {}
         """The least recently used first."""
         self._bytes: dict[Player, int] = {}
+        """What each player that is put aside holds."""
+        self._total_bytes = 0
+        self.dropped: set[str] = set()
+        """The names of bots that lost a process to make room, until the caller empties this."""
         self.in_use: dict[Player, float] = {}
         """The players of the current batch, each with the seconds that it had used before."""
 
     def get(
-        self, game: Game, limits: Limits, trusted: bool, entry: Entry, copy: int = 0, seat: int = 0
+        self,
+        game: Game,
+        limits: Limits,
+        trusted: bool,
+        entry: Entry,
+        copy: int = 0,
+        seat: int = 0,
+        alone: bool = False,
     ) -> Player:
         # A program has no way to run but as a process.
         inside = trusted and not entry.source.is_program
-        key = (spec_of(game), limits, entry.fingerprint, None if inside else (copy, seat))
+        # A trusted bot needs no guard against meeting a deal twice, but its copies may need their
+        # own globals.
+        which = (copy if alone else 0) if inside else (copy, seat)
+        key = (spec_of(game), limits, entry.fingerprint, which)
         player = self._kept.pop(key, None)
         if player is None and inside:
-            player = TrustedPlayer(entry, game)
+            player = TrustedPlayer(entry, game, limits)
         elif player is None:
+            self._trim(self.most_processes - 1)
             kind = ProgramPlayer if entry.source.is_program else PythonPlayer
-            player = kind(entry, game, Confinement(limits, *self._folders))
+            player = kind(entry, game, limits, self.home)
         self._kept[key] = player
         self.in_use.setdefault(player, player.seconds)
         return player
 
     def end_batch(self) -> None:
         """Pause the batch's players, and stop the longest unused while too many are kept."""
-        self._bytes.update({player: player.pause() for player in self.in_use})
-        for key, player in list(self._kept.items()):
-            crowded = len(self._kept) > MAX_KEPT or sum(self._bytes.values()) > _MAX_KEPT_BYTES
-            if not crowded or player in self.in_use:
-                break
-            player.stop()
-            del self._kept[key], self._bytes[player]
+        for player in self.in_use:
+            held = player.pause()
+            self._total_bytes += held - self._bytes.get(player, 0)
+            self._bytes[player] = held
+        self._trim(self._most_idle)
         self.in_use = {}
 
-    def close(self) -> None:
-        for player in self._kept.values():
+    def _trim(self, most: int) -> None:
+        while self._kept and (len(self._kept) > most or self._total_bytes > self._most_idle_bytes):
+            key, player = next(iter(self._kept.items()))
+            if player in self.in_use:
+                return
             player.stop()
-        self._kept.clear()
+            del self._kept[key]
+            self.dropped.add(player.entry.name)
+            self._total_bytes -= self._bytes.pop(player, 0)
+
+    def close(self) -> None:
+        try:
+            for player in self._kept.values():
+                player.stop()
+        finally:
+            self._kept.clear()
+            self.home.launcher.close()

@@ -1,74 +1,80 @@
-"""The start of a bot's process: shut itself in, then serve a Python bot or become a program.
-
-Requests come from the worker, so they may be pickles. Replies are lines of text, because the
-worker trusts nothing that has been near a bot.
-"""
+"""A bot's process: it shuts itself in, then serves a Python bot or becomes a program."""
 
 import faulthandler
 import gc
 import json
-import marshal
-import mmap
 import os
-import pickle
 import signal
 import site
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, NoReturn
 
-from arena.players.answers import as_answer
-from arena.players.instances import BotInstances, log_traceback, seed_globals
+from arena.players.answers import PLAIN, as_answer
+from arena.players.generators import seed_globals
+from arena.players.instances import BotInstances, log_traceback
+from arena.players.messages import (
+    MOST_USUAL_REPLIES,
+    ONE_WORD,
+    SMALL_NUMBERS,
+    USUAL_REPLY_BYTES,
+    requests_from,
+)
 from arena.players.output import LabellingStream
 from arena.players.player import PlayerLost
-from arena.players.sandbox import adaptations, confinement
+from arena.players.sandbox import adaptations, confinement, surroundings
+from arena.players.shared_page import SharedPage
+from arena.plugins import clock
 
-MARSHAL, PICKLE = b"m", b"p"
-REPLY_BYTES_PER_INSTANCE = 256
-SMALL_NUMBERS = "#"
-
-
-def frame(request: Any, plain: bool) -> bytes:
-    # Later versions of marshal look for repeated objects, which doubles its time.
-    body = marshal.dumps(request, 2) if plain else pickle.dumps(request, 5)
-    return (MARSHAL if plain else PICKLE) + len(body).to_bytes(4) + body
-
-
-def _receive(stream: BinaryIO) -> Any:
-    head = stream.read(5)
-    if len(head) < 5:
-        _exit(0)
-    body = stream.read(int.from_bytes(head[1:]))
-    return marshal.loads(body) if head[:1] == MARSHAL else pickle.loads(body)
-
-
-def _send(stream: BinaryIO, line: str) -> None:
-    stream.write(line.encode() + b"\n")
-    stream.flush()
-
-
+_REPLY_BYTES_PER_INSTANCE = 256
+_encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 _exit = os._exit
+
+
+def prepare() -> None:
+    """All that is the same for every bot, so that it can be done before a fork."""
+    if sys.version_info >= (3, 14):
+        faulthandler.enable(2, all_threads=False, c_stack=False)  # which would bury the bot's line
+    else:
+        faulthandler.enable(2, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
+    site.setquit()
+    adaptations.adapt()
+    confinement.prepare()
+
+
+def run(parent: int, request_fd: int, reply_fd: int, page_fd: int) -> NoReturn:
+    """Its stdout and stderr lead to the worker already, and it has no descriptors but these."""
+    confinement.die_with(parent)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    requests = requests_from(request_fd)
+    with suppress(StopIteration):
+        page = SharedPage(page_fd)
+        os.close(page_fd)
+        sys.path[:], folder, readable, scratch, memory_mb, command = next(requests)
+        os.environ.update(surroundings.scratch_variables(scratch))
+        os.chdir(folder)
+        tempfile.tempdir = None
+        missing = confinement.confine(readable, scratch, memory_mb, may_exec=bool(command))
+        _send(reply_fd, json.dumps(missing).encode())
+        if command:
+            _become(command, request_fd, reply_fd)
+        _serve(_load(requests, reply_fd, page), requests, reply_fd)
+    _exit(0)
+
+
+def _send(reply_fd: int, line: bytes) -> None:
+    line += b"\n"
+    while line := line[os.write(reply_fd, line) :]:
+        pass  # a signal cut it short
 
 
 def _exit_with_a_trace(status: int) -> NoReturn:
     faulthandler.dump_traceback(2, all_threads=False)
     _exit(status)
-
-
-def main() -> None:
-    parent, request_fd, reply_fd, cell_fd = map(int, sys.argv[1:])
-    confinement.die_with(parent)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    with open(request_fd, "rb") as requests, open(reply_fd, "wb") as replies:
-        cell = memoryview(mmap.mmap(cell_fd, 8)).cast("q")
-        os.close(cell_fd)
-        sys.path[:], readable, scratch, memory_mb, command = _receive(requests)
-        missing = confinement.confine(readable, scratch, memory_mb, may_exec=bool(command))
-        _send(replies, json.dumps(missing))
-        if command:
-            _become(command, request_fd, reply_fd)
-        adaptations.adapt()
-        _serve(requests, replies, cell)
 
 
 def _become(command: list[str], request_fd: int, reply_fd: int) -> NoReturn:
@@ -83,46 +89,75 @@ def _become(command: list[str], request_fd: int, reply_fd: int) -> NoReturn:
         _exit(127)
 
 
-def _serve(requests: BinaryIO, replies: BinaryIO, cell: Any) -> NoReturn:
-    if sys.version_info >= (3, 14):
-        faulthandler.enable(2, all_threads=False, c_stack=False)  # which would bury the bot's line
-    else:
-        faulthandler.enable(2, all_threads=False)
-    faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
+def _load(
+    requests: Iterator[Any], reply_fd: int, page: SharedPage
+) -> tuple[BotInstances, LabellingStream]:
     os._exit = _exit_with_a_trace
-    site.setquit()
-    stream = sys.stdout = sys.stderr = LabellingStream(lambda data: os.write(1, data), cell)
-    encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
+    stream = sys.stdout = sys.stderr = LabellingStream(partial(os.write, 1), page.instance)
+    clock.current = page
 
-    source, spec, params = _receive(requests)
-    bots = BotInstances(source, spec.load(), cell, partial(log_traceback, stream, source))
+    source, spec, params, limits = next(requests)
+    sys.argv = [source.path]
+    on_error = partial(log_traceback, stream, source)
+    bots = BotInstances(source, spec.load(), limits, page.instance, on_error)
     seed_globals(0)
     try:
-        _send(replies, encode(bots.load(params)))
+        _send(reply_fd, _encode(bots.load(params)).encode())
     except PlayerLost as lost:
-        _send(replies, encode(lost.fault))
+        _send(reply_fd, _encode(lost.fault).encode())
         _exit(0)
     # A message makes thousands of short-lived tuples, each of which would bring a collection near.
     gc.freeze()
     gc.set_threshold(20_000)
-    while True:
-        method, *arguments = _receive(requests)
-        if method == "begin":
+    return bots, stream
+
+
+def _serve(
+    loaded: tuple[BotInstances, LabellingStream], requests: Iterator[Any], reply_fd: int
+) -> None:
+    """A request is a tuple that names a method of the bots, and says whether it wants a reply.
+
+    Or it is a list, of the arguments of `act_one`.
+    """
+    bots, stream = loaded
+    usual_replies: dict[int | str, bytes] = {}
+    for request in requests:
+        # Each move of a bot that is alone comes this way, so it is written out.
+        if type(request) is list:
+            answer = bots.act_one(request[0], request[1])
+            if type(answer) not in PLAIN:
+                _send(reply_fd, _actions([as_answer(answer)]))
+            elif reply := usual_replies.get(answer):
+                os.write(reply_fd, reply)
+            else:
+                _send(reply_fd, line := _actions([answer]))
+                if len(line) < USUAL_REPLY_BYTES and len(usual_replies) < MOST_USUAL_REPLIES:
+                    usual_replies[answer] = line + b"\n"
+            continue
+        method, wants_reply, *arguments = request
+        result = getattr(bots, method)(*arguments)
+        if method in ("act_bundled", "act"):
+            _send(reply_fd, _actions(result))
+        elif wants_reply:
+            _send(reply_fd, _encode(result).encode())
+        elif method == "begin":
             stream.reset()
-        answers = getattr(bots, method)(*arguments)
-        if method in ("act", "act_bundled"):
-            # Cards and other small numbers, which is most answers, go quicker in hexadecimal.
-            try:
-                _send(replies, SMALL_NUMBERS + bytes(answers).hex())
-                continue
-            except (TypeError, ValueError):
-                pass
+
+
+def _actions(answers: list[Any]) -> bytes:
+    """Most answers are small numbers or one word, and those go quicker than JSON does."""
+    first = answers[0]
+    if type(first) is not str:
         try:
-            line = encode(answers)
-        except ValueError:  # an integer with too many digits to write
-            line = ""
-        if method in ("act", "act_bundled") and not 0 < len(line) <= REPLY_BYTES_PER_INSTANCE * len(
-            answers
-        ):
-            line = encode(list(map(as_answer, answers)))
-        _send(replies, line)
+            return SMALL_NUMBERS + bytes(answers).hex().encode()
+        except (TypeError, ValueError):
+            pass
+    elif len(answers) == 1 and len(first) < _REPLY_BYTES_PER_INSTANCE and first.isprintable():
+        return ONE_WORD + first.encode()
+    try:
+        line = _encode(answers)
+    except ValueError:  # an integer with too many digits to write
+        line = ""
+    if not 0 < len(line) <= _REPLY_BYTES_PER_INSTANCE * len(answers):
+        line = _encode(list(map(as_answer, answers)))
+    return line.encode()

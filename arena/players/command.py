@@ -7,16 +7,14 @@ import shutil
 import sys
 from pathlib import Path
 
+from arena.documents import Node, parse, read_text
 from arena.errors import ArenaError
 from arena.players import runtimes
 from arena.plugins.source import PROGRAM_ENTRY, BotSource
 from arena.text import clip
 
 
-def read_command(source: BotSource) -> tuple[list[str], list[str]]:
-    """The command of a bot.yaml, and the paths outside the bot's folder that it needs."""
-    from arena.documents import parse, read_text
-
+def _settings(source: BotSource) -> tuple[Node, dict[str, Node]]:
     shown = f"{source.shown}/{PROGRAM_ENTRY}"
     file = Path(source.path, PROGRAM_ENTRY)
     if file.is_symlink():
@@ -26,7 +24,18 @@ def read_command(source: BotSource) -> tuple[list[str], list[str]]:
     except ArenaError as error:
         raise ArenaError(str(error).replace(str(file), shown)) from None
     root = parse(text, shown, 1000)
-    node = root.fields(PROGRAM_ENTRY, ["command"]).get("command")
+    return root, root.fields(PROGRAM_ENTRY, ["command", "games_at_once"])
+
+
+def read_games_at_once(source: BotSource) -> int | None:
+    node = _settings(source)[1].get("games_at_once")
+    return None if node is None or node.is_empty else node.whole("games_at_once", 1, 10**9)
+
+
+def read_command(source: BotSource) -> tuple[list[str], list[str]]:
+    """The command of a bot.yaml, and the paths outside the bot's folder that it needs."""
+    root, settings = _settings(source)
+    node = settings.get("command")
     if node is None:
         root.fail("it needs a command, such as: command: node bot.js")
     try:

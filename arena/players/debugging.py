@@ -12,6 +12,7 @@ from arena.games.interface import Game, View
 from arena.players.answers import illegal
 from arena.players.in_process import InProcessPlayer
 from arena.plugins.explaining import own_traceback
+from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.text import printable
 
@@ -25,10 +26,10 @@ class BotFailed(Exception):
 class DebuggedPlayer(InProcessPlayer):
     """Its first fault raises `BotFailed`."""
 
-    def __init__(self, entry: Entry, game: Game) -> None:
+    def __init__(self, entry: Entry, game: Game, limits: Limits) -> None:
         if entry.source.is_program:
             raise ArenaError(f"{entry.source.shown}: --debug is for Python bots. Log to stderr.")
-        super().__init__(entry, game)
+        super().__init__(entry, game, limits)
 
     def act(self, instances: list[int], views: Iterable[View]) -> list[Any]:
         views = list(views)

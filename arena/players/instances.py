@@ -1,40 +1,25 @@
 """A Python bot's instances. This is the one place that calls a bot, in whatever process."""
 
 import errno
-import random
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import FunctionType
 from typing import Any
 
 from arena.games.interface import Game, Outcome
 from arena.games.packing import packing_of
 from arena.players.answers import all_plain, as_answer
+from arena.players.generators import seed_globals
+from arena.players.leftovers import Leftovers
 from arena.players.output import LOADING, LabellingStream
 from arena.players.player import Fault, PlayerLost
 from arena.plugins.bot import Bot
 from arena.plugins.explaining import explain, own_traceback
+from arena.plugins.interleaving import Interleaving, judge
+from arena.plugins.limits import Limits
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import BotSource
 from arena.rng import Rng
-from arena.values import defaults
-
-_seeded: object = None
-
-
-def _global_state() -> object:
-    numpy = sys.modules.get("numpy")
-    if numpy is None:
-        return random.getstate()
-    _, key, *rest = numpy.random.get_state()
-    return random.getstate(), key.tobytes(), rest
-
-
-def seed_globals(seed: int) -> None:
-    global _seeded
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed % 2**32)
-    _seeded = _global_state()
+from arena.values import defaults, text_keys
 
 
 class BotInstances:
@@ -44,13 +29,20 @@ class BotInstances:
     """
 
     def __init__(
-        self, source: BotSource, game: Game, cell: Any, on_error: Callable[[BaseException], None]
+        self,
+        source: BotSource,
+        game: Game,
+        limits: Limits,
+        cell: Any,
+        on_error: Callable[[BaseException], None],
     ) -> None:
         """`on_error` sees each exception of the bot's. Unless it raises, a fault is made of it."""
         self.source = source
         self.game = game
         self.packing = packing_of(game)
+        self.limits = limits
         self.cell = cell
+        self._seeds_each_instance = False
         self.on_error = on_error
         self.bots: dict[int, Bot] = {}
         self.acts: dict[int, Callable[[Any], Any]] = {}
@@ -59,18 +51,26 @@ class BotInstances:
         """Returns what the bot declares."""
         self.cell[0] = LOADING
         try:
-            self.loaded = LoadedBot(self.source, self.game, params)
+            self.loaded = LoadedBot(self.source, self.game, params, self.limits)
+            self._leftovers = Leftovers()
             cls = self.loaded.cls
+            known = defaults(cls)
             return {
+                "constructor": not _is_plainly_made(cls),
                 "finish": cls.finish is not Bot.finish,
                 "policy": callable(getattr(cls, "policy", None)),
                 "tunable": {str(k): _numbers(low, high) for k, (low, high) in cls.tunable.items()},
-                "defaults": {k: v for k, v in defaults(cls).items() if type(v) in (int, float)},
+                "defaults": {k: v for k, v in known.items() if type(v) in (int, float)},
+                "text_params": text_keys(known),
             }
         except BaseException as error:
             raise PlayerLost("load", self._blame(error).detail) from None
 
-    def begin(self, seed: int) -> None:
+    def interleaving(self) -> Interleaving:
+        return judge(self.loaded, self.source)
+
+    def begin(self, seed: int, seeds_each_instance: bool) -> None:
+        self._seeds_each_instance = seeds_each_instance
         self.bots.clear()
         self.acts.clear()
         seed_globals(seed)
@@ -79,6 +79,8 @@ class BotInstances:
         faults: list[Fault | None] = []
         for instance, seed in zip(instances, seeds):
             self.cell[0] = instance
+            if self._seeds_each_instance:
+                seed_globals(seed >> 1)
             try:
                 bot = self.bots[instance] = self.loaded.make(Rng(seed))
                 self.acts[instance] = bot.act
@@ -89,6 +91,15 @@ class BotInstances:
 
     def act_bundled(self, instances: list[int], bundle: Any) -> list[Any]:
         return self.act(instances, self.packing.unbundle(bundle))
+
+    def act_one(self, instance: int, bundle: Any) -> Any:
+        """`act_bundled` for one view, with its answer as the bot gave it."""
+        (view,) = self.packing.unbundle(bundle)
+        self.cell[0] = instance
+        try:
+            return self.acts[instance](view)
+        except BaseException as error:
+            return self._blame(error)
 
     def act(self, instances: list[int], views: Iterable[Any]) -> list[Any]:
         answers = []
@@ -128,10 +139,8 @@ class BotInstances:
                     faults[index] = self._blame(error)
         return faults
 
-    def end(self) -> bool:
-        self.bots.clear()
-        self.acts.clear()
-        return _global_state() != _seeded
+    def leftovers(self) -> tuple[bool, bool]:
+        return self._leftovers.look()
 
     def _blame(self, error: BaseException) -> Fault:
         if starved := _is_lack_of_memory(error):
@@ -142,7 +151,24 @@ class BotInstances:
             self.bots.pop(self.cell[0], None)
             traceback.clear_frames(error.__traceback__)
         self.on_error(error)
-        return Fault("memory" if starved else "crash", explain(error, self.source))
+        exhausted = starved or _is_lack_of_files_or_threads(error)
+        return Fault(
+            "memory" if starved else "crash", explain(error, self.source), False, exhausted
+        )
+
+
+def _is_plainly_made(cls: type[Bot]) -> bool:
+    """Whether making an instance runs none of the bot's code, and cannot fail."""
+    inherited = ("__init__", "__setattr__", "__getattribute__")
+    plain = all(getattr(cls, name) is getattr(object, name) for name in inherited)
+    in_the_way = hasattr(cls, "game") or hasattr(cls, "rng") or hasattr(cls, "__abstractmethods__")
+    return plain and not in_the_way and type(cls.act) is FunctionType
+
+
+def _is_lack_of_files_or_threads(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno == errno.EMFILE
+    return type(error) is RuntimeError and error.args == ("can't start new thread",)
 
 
 def _is_lack_of_memory(error: BaseException) -> bool:

@@ -9,39 +9,41 @@ from arena.games.catalog import spec_of
 from arena.games.interface import Game, Outcome, View
 from arena.games.packing import packing_of
 from arena.players.answers import all_plain, as_answer
-from arena.players.child import SMALL_NUMBERS, frame
+from arena.players.messages import (
+    MOST_USUAL_REPLIES,
+    ONE_WORD,
+    SMALL_NUMBERS,
+    USUAL_REPLY_BYTES,
+    frame,
+)
 from arena.players.output import Transcript
 from arena.players.player import Fault, NotAnAction, Player, PlayerLost
-from arena.players.process import BotProcess, Confinement
+from arena.players.process import BotProcess, ProcessHome
+from arena.plugins.interleaving import Interleaving
+from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.text import clip, printable
-
-_SMALL_NUMBERS = SMALL_NUMBERS.encode()
-_ACTING = ("act", "act_bundled")
 
 
 class IsolatedPlayer(Player):
     has_limits = True
 
-    def __init__(self, entry: Entry, game: Game, confinement: Confinement) -> None:
+    def __init__(self, entry: Entry, game: Game, limits: Limits, home: ProcessHome) -> None:
         self.entry = entry
         self.game = game
         self.packing = packing_of(game)
-        self.confinement = confinement
+        self.limits = limits
+        self.home = home
         self.transcript = Transcript()
         self.declared = {}
         self.process: BotProcess | None = None
         self.moves = 0
-        self._seed: int | None = None
-        self._begun = self._paused = False
+        self._paused = False
         self._earlier_seconds = 0.0
 
     @abstractmethod
     def _launch(self) -> None:
         """Set `process` and `declared`, or raise `PlayerLost`."""
-
-    def _begin(self, seed: int) -> None:
-        """Tell the process that a batch starts."""
 
     @property
     def running(self) -> bool:
@@ -61,23 +63,21 @@ class IsolatedPlayer(Player):
 
     def load(self) -> None:
         if not self.running:
-            self._earlier_seconds, self.process, self._begun = self.seconds, None, False
+            self._earlier_seconds, self.process, self._paused = self.seconds, None, False
+            self.has_played = self.has_stray_threads = False
             try:
                 self._launch()
             except PlayerLost as lost:
                 self.stop()
                 raise PlayerLost("load", lost.fault.detail) from None
-        assert self.process
-        if self._paused:
+        elif self._paused:
+            assert self.process
             self.process.pause(False)
             self._paused = False
-        if not self._begun and self._seed is not None:
-            self._begun = True
-            self.process.meter.spent.clear()
-            self._begin(self._seed)
 
-    def begin(self, seed: int) -> None:
-        self._seed, self._begun = seed, False
+    def begin(self, seed: int, *, alone: bool = False, draws: bool = False) -> None:
+        if self.process:
+            self.process.meter.spent.clear()
 
     def pause(self) -> int:
         if not (self.process and self.running):
@@ -85,94 +85,145 @@ class IsolatedPlayer(Player):
         self.process.drain()
         self.process.pause(True)
         self._paused = True
-        return self.process.meter.resident()
+        return self.process.own_bytes()
 
     def stop(self) -> None:
+        self.has_played = self.has_stray_threads = False
         if self.process:
             self.process.stop()
 
 
 class PythonPlayer(IsolatedPlayer):
-    """Each call goes to the `BotInstances` in the other process."""
+    """Each call goes to the `BotInstances` in the other process.
+
+    Requests that need no reply go out with the next that does, which saves waking the process.
+    """
+
+    _unsent = _beginning = b""
+    _alone = False
 
     def _launch(self) -> None:
-        process = self.process = BotProcess(self.entry.source, self.confinement, self.transcript)
-        request = frame((self.entry.source, spec_of(self.game), dict(self.entry.params)), False)
-        reply = process.parse(process.exchange(request, (), loading=True)[0])
+        source, spec = self.entry.source, spec_of(self.game)
+        process = self.process = BotProcess(source, self.limits, self.home, self.transcript, spec)
+        request = frame((source, spec, self.entry.params, self.limits), False)
+        reply = process.parse(process.ask(request, (), loading=True))
         if not isinstance(reply, dict):
             raise process.broke("a wrong greeting")
         if "kind" in reply:
             raise PlayerLost("load", _special(reply).detail)
         self.declared = reply
+        self._unsent = self._beginning
+        self._usual_answers: dict[bytes, int | str] = {}
+        """By the line that gives them."""
 
-    def _call(self, method: str, instances: list[int], *arguments: Any, plain: bool = True) -> Any:
-        process = self.process
-        assert process
-        (line,) = process.exchange(frame((method, *arguments), plain), instances)
-        if line[:1] == _SMALL_NUMBERS:
-            with suppress(ValueError):
-                return bytes.fromhex(line[1:].decode())
-        return process.parse(line)
+    def interleaving(self) -> Interleaving:
+        self.load()
+        return Interleaving.from_reply(self._ask_under_load_limit("interleaving"))
 
-    def _each(
-        self, method: str, instances: list[int], *arguments: Any, plain: bool = True
-    ) -> list[Any]:
-        """A call that is answered instance by instance, with any faults among the answers."""
+    def _ask_under_load_limit(self, method: str) -> Any:
         assert self.process
-        answers = self._call(method, instances, instances, *arguments, plain=plain)
-        if type(answers) is bytes and method in _ACTING and len(answers) == len(instances):
-            return list(answers)
-        if type(answers) is not list or len(answers) != len(instances):
+        data, self._unsent = self._unsent + frame((method, True), True), b""
+        return self.process.parse(self.process.ask(data, (), loading=True))
+
+    def begin(self, seed: int, *, alone: bool = False, draws: bool = False) -> None:
+        super().begin(seed)
+        self._alone = alone
+        self._unsent = self._beginning = frame(("begin", False, seed, alone and draws), True)
+
+    def _ask(self, instances: list[int], request: tuple[Any, ...], plain: bool) -> list[Any]:
+        """A request that is answered instance by instance, with any faults among the answers."""
+        assert self.process
+        data, self._unsent = self._unsent + frame(request, plain), b""
+        return self._answers(self.process.ask(data, instances), len(instances))
+
+    def _answers(self, line: bytes, count: int) -> list[Any]:
+        assert self.process
+        try:
+            if line[:1] == SMALL_NUMBERS and len(line) == 2 * count + 1:
+                answers = list(bytes.fromhex(line[1:].decode()))
+                if len(answers) == count:
+                    return answers
+            elif line[:1] == ONE_WORD and count == 1:
+                return [line[1:].decode()]
+        except ValueError:
+            pass
+        answers = self.process.parse(line)
+        if type(answers) is not list or len(answers) != count:
             raise self.process.broke("the wrong number of answers")
-        if method in _ACTING and all_plain(answers):
+        if not any(answers) or all_plain(answers):
             return answers
         answers = [_special(a) if isinstance(a, dict) else a for a in answers]
         for answer in answers:
-            if isinstance(answer, Fault) and answer.kind == "memory":
+            if isinstance(answer, Fault) and answer.exhausted:
                 # What it leaked may be global, and would starve its later games.
                 self.stop()
-                limit = self.confinement.limits.memory_mb
-                raise PlayerLost("memory", f"{answer.detail} (memory_mb is {limit})")
-        return list(map(as_answer, answers)) if method in _ACTING else answers
-
-    def _faults(
-        self, method: str, instances: list[int], *arguments: Any, plain: bool = True
-    ) -> list[Any]:
-        answers = self._each(method, instances, *arguments, plain=plain)
-        return [answer if isinstance(answer, Fault) else None for answer in answers]
-
-    def _begin(self, seed: int) -> None:
-        self._call("begin", [], seed)
+                limit = f" (memory_mb is {self.limits.memory_mb})" * (answer.kind == "memory")
+                raise PlayerLost(answer.kind, answer.detail + limit, exhausted=True)
+        return answers
 
     def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
-        return self._faults("start", instances, seats, seeds)
+        self.has_played = True
+        if self.declared.get("constructor") is False:  # so nothing can go wrong
+            self._unsent += frame(("start", False, instances, seats, seeds), True)
+            return ()
+        return _faults(self._ask(instances, ("start", True, instances, seats, seeds), True))
 
     def act(self, instances: list[int], views: list[View]) -> list[Any]:
-        self.moves += len(instances)
-        return self._each("act", instances, views, plain=False)
+        return self._moves(instances, ("act", True, instances, views), False)
 
     def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
+        packing, process = self.packing, self.process
+        bundle = packing.bundle(views)
+        if len(views) > 1 or self._unsent or self.limits.increment_ms or not process:
+            return self._moves(
+                instances, ("act_bundled", True, instances, bundle), packing.marshals
+            )
+        # The same, written out for the usual move of a bot that is alone.
+        self.moves += 1
+        line = process.ask(frame([instances[0], bundle], packing.marshals), instances)
+        if (answer := self._usual_answers.get(line)) is not None:
+            return [answer]
+        answers = list(map(as_answer, self._answers(line, 1)))
+        short = len(line) < USUAL_REPLY_BYTES
+        if short and all_plain(answers) and len(self._usual_answers) < MOST_USUAL_REPLIES:
+            self._usual_answers[line] = answers[0]
+        return answers
+
+    def _moves(self, instances: list[int], request: tuple[Any, ...], plain: bool) -> list[Any]:
         self.moves += len(instances)
-        bundle = self.packing.bundle(views)
-        return self._each("act_bundled", instances, bundle, plain=self.packing.marshals)
+        answers = self._ask(instances, request, plain)
+        if self.limits.increment_ms and self.process:
+            self.process.meter.add_increment(instances)
+        return answers if all_plain(answers) else list(map(as_answer, answers))
 
     def policy(self, instances: list[int], views: list[Any]) -> list[Any]:
-        return self._each("policy", instances, views, plain=False)
+        return self._ask(instances, ("policy", True, instances, views), False)
 
     def finish(self, instances: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
-        if not self.running:
+        if not (self.process and self.running):
             return ()
-        assert self.process
-        faults = self._faults("finish", instances, outcomes, plain=not self.wants_outcomes)
+        faults: Sequence[Any] = ()
+        if (told := any(outcomes)) or self._alone:
+            faults = _faults(self._ask(instances, ("finish", True, instances, outcomes), not told))
+        else:
+            self._unsent += frame(("finish", False, instances, outcomes), True)
         self.process.meter.forget(instances)
+        if self._alone:
+            self._clean_up()
         return faults
 
-    def end(self) -> bool:
-        try:
-            return self.running and self._begun and self._call("end", []) is not False
-        except PlayerLost:
-            return True
+    def _clean_up(self) -> None:
+        with suppress(PlayerLost):  # its next game gets a new process
+            match self._ask_under_load_limit("leftovers"):
+                case [False, threads]:
+                    self.has_stray_threads = threads is True
+                case _:
+                    self.stop()
+
+
+def _faults(answers: list[Any]) -> list[Fault | None]:
+    return [answer if isinstance(answer, Fault) else None for answer in answers]
 
 
 def _special(reply: dict[str, Any]) -> Any:
@@ -180,4 +231,5 @@ def _special(reply: dict[str, Any]) -> Any:
     if "shown" in reply:
         return NotAnAction(printable(clip(str(reply["shown"]), 60)))
     kind = "memory" if reply.get("kind") == "memory" else "crash"
-    return Fault(kind, printable(clip(str(reply.get("detail")), 600)))
+    exhausted = kind == "memory" or reply.get("exhausted") is True
+    return Fault(kind, printable(clip(str(reply.get("detail")), 600)), exhausted=exhausted)

@@ -1,57 +1,91 @@
 """A bot's time and memory, measured from outside its process.
 
-The worker looks in at every tick and charges the time since the last to the instance that the bot
-is on, as a sampling profiler would. So no clock is read for each move, and the total is exact
-whatever the bot reports.
+While it waits, the worker looks in at every tick and charges the time since the last to the
+instance that the bot is on, as a sampling profiler would. So no clock is read for each move of a
+large message, and the total is exact whatever the bot reports. A request for one instance is
+timed to within a millisecond.
 """
 
+import math
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from arena.players.player import PlayerLost
 from arena.players.sandbox.scratch import SCRATCH_FILES, SCRATCH_MB, fits
+from arena.players.shared_page import SharedPage
+from arena.plugins.clock import ASLEEP, reserve
 from arena.plugins.limits import Limits
 
-ASLEEP = 1 / 3
-"""What a second costs a bot that sleeps or blocks."""
 QUEUED = 1 / 100 if sys.platform == "linux" else 1 / 10
 """What a second costs a bot that waits for a core. Only Linux shows which of the two it is."""
 _INSPECT_EVERY = 0.1
+_LITTLE_TIME = 0.01
+"""In less CPU time than this, a bot cannot fill much memory or disk."""
 
 
 class Meter:
-    def __init__(self, pid: int, limits: Limits, scratch: str, where: str) -> None:
+    def __init__(self, pid: int, page: SharedPage, scratch: str, where: str) -> None:
+        """Until `hold_to`, the default limits apply."""
         self.pid = pid
         self.scratch = scratch
         self.where = where
         self.spent: dict[int, float] = {}
-        """Seconds by instance."""
+        """Seconds by instance, less its increments."""
         self.longest = 0.0
         self.total = 0.0
         """CPU seconds, plus what waiting has cost."""
+        self.asleep = 0.0
+        """The seconds for which it has slept during this request."""
+        self._deadlines = page.deadlines
+        self._cpu_clock = ~pid << 3 | 2  # as clock_getcpuclockid() gives it
         self._process: Any = None
-        self._cpu = self._charged = self._closed = self._inspected = 0.0
-        self.hold_to(limits)
+        self._resident, self._total_when_resident = 0, -1.0
+        self._total_when_inspected = self._cpu = self._charged = self._closed = 0.0
+        self._inspected = time.monotonic()
+        self._instances: Sequence[int] = ()
+        self._unread = False
+        """Whether the last request came and went with no reading of the clock."""
+        self.hold_to(Limits())
         self.open((), loading=True)
 
     def hold_to(self, limits: Limits) -> None:
         self.limits = limits
         self.tick = min(max(min(limits.move_ms, limits.game_ms) / 20_000, 0.001), 0.02)
+        self.tick_ms = math.ceil(1000 * self.tick)
+        self._move, self._game = limits.move_ms / 1000, limits.game_ms / 1000
+        self._reserve = reserve(limits)
 
-    def open(self, instances: Sequence[int], loading: bool = False) -> None:
-        """A request goes out. CPU time that threads used since the last one counts towards it."""
+    def open(self, instances: Sequence[int], loading: bool = False) -> float:
+        """A request goes out. CPU time that threads used since the last one counts towards it.
+
+        Returns the time of day, by `time.monotonic`.
+        """
+        self._looked = self._opened_at = now = time.monotonic()
+        if self._unread and instances == self._instances and not loading:
+            return now  # all that follows would come out as it is
         self._instances = instances
         self._loading = loading
-        self._allowed = (self.limits.load_ms if loading else self.limits.move_ms) / 1000
+        self._allowed = self.limits.load_ms / 1000 if loading else self._move
         self._opened = self._since = self.total
         self._current = instances[0] if instances else None
-        self._looked = time.monotonic()
+        self.asleep = 0.0
+        self._tell_deadlines()
+        return now
 
-    def look(self, instance: int | None) -> None:
+    def left(self, instance: int) -> tuple[float, float]:
+        """What the instance is told of its time for a move that starts now, and for its game."""
+        return self._move - self._reserve, self._game - self._reserve - self.spent.get(instance, 0)
+
+    def _tell_deadlines(self) -> None:
+        zero = self._cpu - self.total - self._reserve
+        self._deadlines[0] = zero + self._since + self._allowed
+        self._deadlines[1] = zero + self._charged + self._game - self.spent.get(self._current, 0.0)  # type: ignore[arg-type]
+
+    def look(self, instance: int | None, has_replied: Callable[[], bool]) -> None:
         """The reply is still awaited, and the bot says that it is on `instance`."""
         now = time.monotonic()
         if now - self._looked < self.tick / 2:
@@ -60,27 +94,49 @@ class Meter:
         waited = min(now - self._looked, 5 * self.tick) - self._read_clock()
         self._looked = now
         if waited > self.tick / 2:
-            self.total += waited * (ASLEEP if self._asleep() else QUEUED)
+            asleep = self._asleep()
+            # On a busy machine, it may have answered and gone to sleep since the worker's wait.
+            if not has_replied():
+                self.total += waited * (ASLEEP if asleep else QUEUED)
+                self.asleep += waited * asleep
         if instance != self._current and instance in self._instances:
             self._current, self._since = instance, self.total
         self._check_move(self.total - self._since)
         self._charge(() if self._current is None else (self._current,))
+        self._tell_deadlines()
         self._inspect(now)
+
+    def answered(self, instances: Sequence[int], following: int | None) -> None:
+        """Part of the reply has come: a program's answers for these instances."""
+        self._closed = 0.0
+        self._read_clock()
+        self._check_move((self.total - self._since) / len(instances))
+        self._charge(instances)
+        self._current, self._since, self._looked = following, self.total, time.monotonic()
 
     def close(self) -> None:
         """The reply has come."""
         single, now = len(self._instances) <= 1, time.monotonic()
-        if not single and now - self._closed < self.tick / 4:
+        self._unread = now - self._closed < self.tick / (20 if single else 4) and not self._loading
+        if self._unread:
             return  # what it used is on the clock, for the next reading
         self._closed = now
         self._read_clock()
         self._check_move(self.total - self._opened if single else 0)
         if single or self.total - self._charged >= self.tick:
             self._charge(self._instances)
-        self._inspect(now)
+        if self.total - self._total_when_inspected >= _LITTLE_TIME:
+            self._inspect(now)
+
+    def add_increment(self, instances: Sequence[int]) -> None:
+        """Each has made a move."""
+        self._unread = False
+        for instance in instances:
+            self.spent[instance] = self.spent.get(instance, 0.0) - self.limits.increment_ms / 1000
 
     def forget(self, instances: Sequence[int]) -> None:
         """Their games are over, and their numbers may be used again."""
+        self._unread = False
         for instance in instances:
             self.spent.pop(instance, None)
 
@@ -92,23 +148,25 @@ class Meter:
                 raise self._lost("load", f"took over {self.limits.load_ms} ms to load (load_ms)")
             raise self._lost("timeout", f"took over {self.limits.move_ms} ms for a move (move_ms)")
         if seconds > self.longest and not self._loading:
-            self.longest = seconds
+            # The clock may hold a little of the quick moves before this one.
+            self.longest = max(min(seconds, time.monotonic() - self._opened_at), self.longest)
 
     def _charge(self, instances: Sequence[int]) -> None:
         share = (self.total - self._charged) / (len(instances) or 1)
         self._charged = self.total
-        spent, allowed = self.spent, self.limits.game_ms / 1000
+        spent, allowed = self.spent, self._game
         for instance in instances:
             spent[instance] = seconds = spent.get(instance, 0.0) + share
             if seconds > allowed:
+                more = " and its increments" if self.limits.increment_ms else ""
                 raise self._lost(
-                    "timeout", f"took over {self.limits.game_ms} ms in a game (game_ms)"
+                    "timeout", f"took over {self.limits.game_ms} ms{more} in a game (game_ms)"
                 )
 
     def _inspect(self, now: float) -> None:
         if now - self._inspected < _INSPECT_EVERY:
             return
-        self._inspected = now
+        self._inspected, self._total_when_inspected = now, self.total
         if self.resident() > self.limits.memory_mb << 20:
             raise self._lost("memory", f"used over {self.limits.memory_mb} MB (memory_mb)")
         if not fits(self.scratch, self.pid):
@@ -122,7 +180,7 @@ class Meter:
         """Add, and return, the CPU time of all the bot's threads since the last reading."""
         try:
             if sys.platform == "linux":
-                cpu = time.clock_gettime(~self.pid << 3 | 2)  # as clock_getcpuclockid() gives it
+                cpu = time.clock_gettime(self._cpu_clock)
             else:
                 cpu = sum(self._psutil().cpu_times()[:2])
         except Exception:  # it has ended, which the worker is about to see
@@ -140,6 +198,12 @@ class Meter:
         except OSError:
             return False
         return True
+
+    def about_resident(self) -> int:
+        """As `resident`, but read again only when the bot has run for long enough to change it."""
+        if self.total - self._total_when_resident >= _LITTLE_TIME:
+            self._resident, self._total_when_resident = self.resident(), self.total
+        return self._resident
 
     def resident(self) -> int:
         """Bytes of memory in use."""

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from arena.games.interface import Outcome, View
 from arena.players.output import Transcript
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import Entry
 
@@ -17,6 +18,8 @@ class Fault:
     detail: str
     fatal: bool = False
     """Whether it cost the bot its process."""
+    exhausted: bool = False
+    """Whether it ran out of something that its other games may have used up."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,9 @@ class NotAnAction:
 class PlayerLost(Exception):
     """A bot's process is gone, and with it all the games that the bot was playing."""
 
-    def __init__(self, kind: str, detail: str) -> None:
+    def __init__(self, kind: str, detail: str, exhausted: bool = False) -> None:
         super().__init__(detail)
-        self.fault = Fault(kind, detail, fatal=True)
+        self.fault = Fault(kind, detail, fatal=True, exhausted=exhausted or kind == "memory")
 
 
 class Player(Protocol):
@@ -49,6 +52,10 @@ class Player(Protocol):
     """The bot's class, if that is in this process."""
     has_limits: bool = False
     """Whether the bot has a process of its own, where its time and memory are limited."""
+    has_played: bool = False
+    """Whether its process has had an instance, which may have left something behind."""
+    has_stray_threads: bool = False
+    """Whether threads of an earlier game are still alive in its process."""
     moves: int = 0
     """How many views it has been given, if it has limits."""
 
@@ -73,8 +80,15 @@ class Player(Protocol):
     def load(self) -> None:
         """Run the bot's file, unless that is done. `start` does so by itself."""
 
-    def begin(self, seed: int) -> None:
-        """A batch starts: forget all instances, and seed the global generators."""
+    def interleaving(self) -> Interleaving:
+        """Whether it may play several games at once. Ask before it has played any."""
+
+    def begin(self, seed: int, *, alone: bool = False, draws: bool = False) -> None:
+        """A batch starts: forget all instances, and seed the global generators.
+
+        With `alone`, it gets one instance at a time, and is cleaned up after each. If it then also
+        `draws` on the global generators, they are seeded for each instance.
+        """
 
     def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         """Make instances. For each: None or a Fault."""
@@ -91,8 +105,9 @@ class Player(Protocol):
     def finish(self, instances: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
         """Tell instances their outcome, if given, and drop them. For each: None or a Fault."""
 
-    def end(self) -> bool:
-        """The batch is over. Returns whether a global generator was drawn on."""
+    def end(self) -> None:
+        """The batch is over."""
+        return
 
     def pause(self) -> int:
         """Put it aside until its next batch. Returns the bytes of memory that it holds."""

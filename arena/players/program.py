@@ -9,11 +9,12 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.games.interface import Outcome, View
 from arena.players.answers import as_answer
-from arena.players.command import read_command
+from arena.players.command import read_command, read_games_at_once
 from arena.players.isolated import IsolatedPlayer
 from arena.players.output import LOADING, MANY_INSTANCES
 from arena.players.player import PlayerLost
 from arena.players.process import BotProcess
+from arena.plugins.interleaving import MOST_AT_ONCE, Interleaving
 from arena.text import printable
 
 PROTOCOL = 1
@@ -37,6 +38,11 @@ def jsonable(value: Any) -> Any:
 _encode = json.JSONEncoder(separators=(",", ":"), default=jsonable).encode
 
 
+def _times(move: float, game: float) -> dict[str, int]:
+    game_ms = max(int(1000 * game), 0)
+    return {"time_left_ms": min(int(1000 * move), game_ms), "game_time_left_ms": game_ms}
+
+
 class ProgramPlayer(IsolatedPlayer):
     """Lines that need no answer go out with the next that do."""
 
@@ -44,10 +50,11 @@ class ProgramPlayer(IsolatedPlayer):
         source = self.entry.source
         try:
             command, runtime = read_command(source)
+            self._games_at_once = read_games_at_once(source)
         except ArenaError as error:
             raise PlayerLost("load", printable(str(error))) from None
         process = self.process = BotProcess(
-            source, self.confinement, self.transcript, command, runtime
+            source, self.limits, self.home, self.transcript, None, command, runtime
         )
         self._unsent: list[object] = []
         self._ids: dict[int, str] = {}
@@ -56,6 +63,7 @@ class ProgramPlayer(IsolatedPlayer):
             "game": self.game.name,
             "options": self.game.options,
             "params": self.entry.params,
+            "limits": self.limits,
         }
         (reply,) = self._exchange([greeting], [], 1)
         if not isinstance(reply, dict) or reply.get("ready") is not True:
@@ -71,22 +79,28 @@ class ProgramPlayer(IsolatedPlayer):
             process.label = (
                 instances[0] if len(instances) == 1 else MANY_INSTANCES if instances else LOADING
             )
-        replies = process.exchange(
-            request.encode(),
-            instances,
-            lines=lines,
-            loading=bool(lines and not instances),
-            progress=lambda count: instances[count] if count < len(instances) else -1,
-        )
-        return list(map(process.parse, replies))
+        loading = bool(lines and not instances)
+        if lines == 1:
+            return [process.parse(process.ask(request.encode(), instances, loading))]
+        return list(map(process.parse, process.exchange(request.encode(), instances, lines)))
 
-    def begin(self, seed: int) -> None:
+    def interleaving(self) -> Interleaving:
+        self.load()
+        if (count := self._games_at_once) is None:
+            why = 'a program must keep each game\'s notes under its "id", unless its bot.yaml sets '
+            return Interleaving(why=f"{why}games_at_once: 1")
+        why = f"its bot.yaml sets games_at_once: {count}"
+        cure = 'Keep each game\'s notes under its "id", and remove that line.' if count == 1 else ""
+        return Interleaving(min(count, MOST_AT_ONCE), why, cure)
+
+    def begin(self, seed: int, *, alone: bool = False, draws: bool = False) -> None:
         if self.running and self._ids:
             self.stop()  # the protocol has no way to call a game off
         super().begin(seed)
 
     def start(self, instances: list[int], seats: list[int], seeds: list[int]) -> Sequence[Any]:
         self.load()
+        self.has_played = True
         for instance, seat, seed in zip(instances, seats, seeds):
             self._ids[instance] = name = f"{seed >> 64:016x}"
             self._unsent.append({"id": name, "start": {"seat": seat, "seed": seed % 2**_SEED_BITS}})
@@ -102,7 +116,11 @@ class ProgramPlayer(IsolatedPlayer):
         self.moves += len(instances)
         assert self.process
         names = [self._ids[instance] for instance in instances]
-        messages: list[object] = [{"id": n, "view": v._fields()} for n, v in zip(names, views)]
+        meter = self.process.meter
+        messages: list[object] = [
+            {"id": name, "view": view._fields(), **_times(*meter.left(instance))}
+            for name, view, instance in zip(names, views, instances)
+        ]
         answers = []
         for name, reply in zip(names, self._exchange(messages, instances, len(instances))):
             if not isinstance(reply, dict) or reply.get("id") != name or "action" not in reply:
@@ -110,6 +128,8 @@ class ProgramPlayer(IsolatedPlayer):
                     'each view needs one line, in order: {"id": ..., "action": ...}'
                 )
             answers.append(as_answer(reply["action"]))
+        if self.limits.increment_ms:
+            meter.add_increment(instances)
         return answers
 
     def finish(self, instances: list[int], outcomes: Sequence[Outcome | None]) -> Sequence[Any]:
@@ -121,8 +141,7 @@ class ProgramPlayer(IsolatedPlayer):
                 self._unsent.append({"id": name, "outcome": outcome})
         return ()
 
-    def end(self) -> bool:
+    def end(self) -> None:
         if self.running and self._unsent:
             with suppress(PlayerLost):
                 self._exchange([], [], 0)
-        return False

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from arena.games.interface import Action, Game, Outcome
+from arena.plugins import clock
+from arena.plugins.limits import Limits
 
 
 class Bot:
@@ -18,7 +20,11 @@ class Bot:
     """The rules and their options. Set before the constructor runs."""
     rng: Random
     """This seat's own seeded generator. Set before the constructor runs."""
+    limits: Limits
+    """The tournament's limits. Set before `prepare` runs."""
 
+    games_at_once: ClassVar[int | None] = None
+    """How many games one process may play at a time. None leaves Arena to judge from the code."""
     compiled: ClassVar[bool] = False
     """True lets trusted runs compile `act` into the game's kernel."""
     tunable: ClassVar[Mapping[str, tuple[float, float]]] = {}
@@ -34,3 +40,10 @@ class Bot:
 
     def finish(self, outcome: Outcome) -> None:
         """Called when the game has ended."""
+
+    def time_left(self, of: Literal["move", "game"] = "move") -> float:
+        """The seconds that this call may still use, or with "game", that this seat has left."""
+        move, game = clock.current.left()
+        if of not in ("move", "game"):
+            raise ValueError(f'time_left takes "game" or nothing, not {of!r}')
+        return max(game if of == "game" else min(move, game), 0.0)

@@ -9,3 +9,5 @@ class Limits:
     game_ms: int = 10_000
     load_ms: int = 60_000
     memory_mb: int = 1024
+    increment_ms: int = 0
+    """Added to a seat's time for the game after each of its moves."""

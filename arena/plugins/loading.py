@@ -1,6 +1,7 @@
 """Running a Python bot's file, and making its instances."""
 
 import builtins
+import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -15,8 +16,10 @@ from typing import Any
 from arena.errors import ArenaError, suggestion
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
+from arena.plugins.limits import Limits
+from arena.plugins.own_names import give_limits
 from arena.plugins.source import PYTHON_ENTRY, BotSource, compilable
-from arena.values import defaults, like
+from arena.values import as_spelt, defaults, like, text_keys
 
 _serial = count()
 
@@ -24,10 +27,13 @@ _serial = count()
 class LoadedBot:
     """A bot's class, prepared for one game, with its params."""
 
-    def __init__(self, source: BotSource, game: Game, params: Mapping[str, Any]) -> None:
+    def __init__(
+        self, source: BotSource, game: Game, params: Mapping[str, Any], limits: Limits | None = None
+    ) -> None:
         self.game = game
         self.cls = load_class(source)
         self.params = _fitted(self.cls, params)
+        give_limits(self.cls, limits or Limits())
         self.cls.prepare(game)
 
     def make(self, rng: Random) -> Bot:
@@ -35,6 +41,13 @@ class LoadedBot:
         bot.game, bot.rng = self.game, rng
         bot.__init__(**self.params)  # type: ignore[misc]
         return bot
+
+
+def unload(cls: type[Bot]) -> None:
+    """Let go of the bot's modules, and so of all that their globals hold."""
+    package = cls.__module__.partition(".")[0]
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        vars(sys.modules.pop(name)).clear()
 
 
 def load_class(source: BotSource) -> type[Bot]:
@@ -73,12 +86,12 @@ def load_class(source: BotSource) -> type[Bot]:
 
 def _fitted(cls: type[Bot], params: Mapping[str, Any]) -> dict[str, Any]:
     """Check the params against the constructor, and read numbers that were typed as text."""
-    import inspect
-
+    if not params:
+        return {}
     signature, known = inspect.signature(cls), defaults(cls)
     open_ended = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
-    fitted = dict(params)
-    for key, value in params.items():
+    fitted = as_spelt(params, text_keys(known))
+    for key, value in fitted.items():
         if key not in signature.parameters and not open_ended:
             hint = suggestion(key, signature.parameters)
             raise ArenaError(f'{cls.__name__} has no param "{key}". {hint}')

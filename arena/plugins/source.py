@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from arena.decoding import decode_python
@@ -61,7 +62,7 @@ class Entry:
     placeholder: str | None = None
     """Stands for the name when deals are drawn, so that candidates meet the same ones."""
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         try:
             params = json.dumps(self.params, sort_keys=True)

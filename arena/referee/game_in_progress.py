@@ -14,6 +14,9 @@ from arena.tournament.deals import Randomness, draw
 Occupant = Player | Fault | None
 """A seat has a player; or has forfeited before the start; or is the referee's, in a trial."""
 
+NOT_PLAYED = "not played, "
+"""How the detail of a fault starts if Arena had given up on the bot."""
+
 
 class GameInProgress:
     __slots__ = (
@@ -64,6 +67,11 @@ class GameInProgress:
         self._chance = randomness.chance(number)
         self._stand_in: Rng | None = None
 
+    def players(self) -> dict[int, Player]:
+        """By seat, for the seats that have one."""
+        seats = enumerate(self.occupants)
+        return {seat: who for seat, who in seats if who is not None and not isinstance(who, Fault)}
+
     def fault(self, seat: int, fault: Fault) -> None:
         """Only a seat's first fault counts. From there on the referee moves for it."""
         self.faults.setdefault(seat, fault)
@@ -78,6 +86,9 @@ class GameInProgress:
     def play_turn(self, answers: list[Any]) -> None:
         """Apply the movers' answers, with a random action for each that is not a legal one."""
         state, actions = self.state, []
+        if self.packing.apply_if_legal(state, answers):
+            self.moves += answers
+            return
         for seat, answer in zip(state.movers(), answers):
             legal = state.legal_actions(seat)
             if answer in legal:
@@ -103,7 +114,9 @@ class GameInProgress:
         """Make chance's moves. Returns the seats to ask, or none once `outcome` is set."""
         game, state, seats = self.game, self.state, len(self.bots)
         if self.faults and self._forfeited():
-            self.outcome = verdicts.forfeited(game, state, seats, self.faults)
+            unplayed = not self.moves and any(isinstance(who, Fault) for who in self.occupants)
+            reason = "not_played" if unplayed else "forfeit"
+            self.outcome = verdicts.forfeited(game, state, seats, self.faults, reason)
             return ()
         while not (movers := state.movers()) and len(self.moves) < game.max_moves:
             if not (chances := state.chances()):

@@ -34,7 +34,7 @@ def finish_game(
 ) -> dict[int, Fault]:
     """Returns the faults in the bots' `finish` by seat, which change no result."""
     faults = {}
-    for seat, player in _players(game).items():
+    for seat, player in game.players().items():
         told = player.wants_outcomes and tells_outcome(game.bots[seat]) and seat not in game.faults
         try:
             found = player.finish([game.first_instance + seat], [game.outcome if told else None])
@@ -45,13 +45,8 @@ def finish_game(
     return faults
 
 
-def _players(game: GameInProgress) -> dict[int, Player]:
-    seats = enumerate(game.occupants)
-    return {seat: who for seat, who in seats if who is not None and not isinstance(who, Fault)}
-
-
 def _start(game: GameInProgress) -> dict[int, Player]:
-    players, seeds = _players(game), game.randomness.seat_seeds(game.number)
+    players, seeds = game.players(), game.randomness.seat_seeds(game.number)
     for seat, occupant in enumerate(game.occupants):
         if isinstance(occupant, Fault):
             game.fault(seat, occupant)

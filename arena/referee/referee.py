@@ -1,31 +1,47 @@
-"""Playing a batch: seating the bots, and deciding what a lost process or a hang costs."""
+"""Playing a batch: many games at once where that is safe, and what a lost process costs."""
 
 import logging
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from arena.games.interface import Game
 from arena.games.packing import packing_of
 from arena.players.player import Fault, Player, PlayerLost
-from arena.plugins.source import Entry
-from arena.referee.game_in_progress import GameInProgress, Occupant
+from arena.plugins.interleaving import MOST_AT_ONCE, Interleaving
+from arena.referee.game_in_progress import NOT_PLAYED, GameInProgress
 from arena.referee.lockstep import GameInStep, Lockstep
 from arena.referee.one_game import finish_game, play_turns
-from arena.tournament.deals import Deals, owners
+from arena.referee.seating import PlayerFor, Seating
+from arena.tournament.deals import Deals
 from arena.tournament.tables import Batch, game_id
 
-LOSSES_IN_A_ROW = {"timeout": 3, "load": 3, "memory": 20, "crash": 20, "illegal": 20}
-"""So many lost processes in a row forfeit the rest of a batch, since each takes time."""
+LOSSES_IN_A_ROW = 40
+"""After so many lost processes in a row, a bot forfeits the rest of a batch, since each takes time.
+
+At two seats that is 20 deals. A bot that finishes half its deals loses 20 given ones once in a
+million times.
+"""
 FINISH_LOSSES = 3
-_GAMES_AT_ONCE = 256
 
 log = logging.getLogger("arena")
 
 G = TypeVar("G", bound=GameInProgress)
-PlayerFor = Callable[[Entry, int, int], Player | None]
-"""From a bot, which of its copies it is, and its seat, to the player for that, if it has one."""
+OnEnd = Callable[[GameInProgress], None]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What was learnt of the bots before the run, by their names."""
+
+    interleaving: Mapping[str, Interleaving] = field(default_factory=dict)
+    """A bot that is not here is taken to be harmless."""
+    given_up: Mapping[str, str] = field(default_factory=dict)
+    """The bots that forfeit every game, each with the reason."""
+    without_finish: Collection[str] = ()
 
 
 class Referee:
@@ -35,37 +51,47 @@ class Referee:
         batch: Batch,
         seed: int,
         player_for: PlayerFor,
+        findings: Findings,
         *,
         stop_early: bool = False,
-        given_up: Mapping[str, str] | None = None,
-        without_finish: Collection[str] = (),
     ) -> None:
         self.game = game
         self.packing = packing_of(game)
         self.batch = batch
         self.deals = Deals(seed, batch.table)
-        self.player_for = player_for
         self.entries = batch.table.bots
-        self.owners = owners(batch.table)
         # With one seat each, the last bot in is the last seat in, which the rules decide.
         self.stop_early = stop_early and max(batch.table.copies) > 1
-        names = [entry.name for entry in self.entries]
-        self.forfeits = {
-            names.index(n): Fault("timeout", why)
-            for n, why in (given_up or {}).items()
-            if n in names
-        }
-        self.finish_losses = Counter(
-            {names.index(n): FINISH_LOSSES for n in without_finish if n in names}
-        )
+        self.finish_losses: Counter[int] = Counter()
         self.finish_faults: list[tuple[int, Fault]] = []
-        self.players: dict[Player, Entry] = {}
         self.divisible = True
-        self._occupants_by_copy_and_seat: dict[tuple[int, int], Occupant] = {}
+        """False if a game's result may depend on the other games of the batch."""
+        self._forfeits: dict[int, Fault] = {}
+        self._interleaving = []
+        for bot, entry in enumerate(self.entries):
+            self._interleaving.append(findings.interleaving.get(entry.name, _HARMLESS))
+            if why := findings.given_up.get(entry.name):
+                self._forfeits[bot] = Fault("timeout", f"{NOT_PLAYED}{why}")
+            if entry.name in findings.without_finish:
+                self.finish_losses[bot] = FINISH_LOSSES
+        self._seating = Seating(
+            game, batch, self.deals, player_for, self._interleaving, self._forfeits
+        )
+        self._starting_anew: set[int] = set()
+        """The bots that get a new process for every game."""
 
-    def play(self, numbers: Iterable[int], on_end: Callable[[GameInProgress], None]) -> None:
-        """Play these games, many at once, and hand each to `on_end`; perhaps twice."""
-        numbers = list(numbers)
+    def play(
+        self, numbers: Iterable[int], on_end: OnEnd, most_processes: int = sys.maxsize
+    ) -> None:
+        """Play these games, and hand each to `on_end`; perhaps twice."""
+        groups = self._seating.groups(list(numbers), most_processes)
+        for group in groups:
+            self._play_group(group, on_end)
+            self.end()
+            for player in self._seating.players if len(groups) > 1 else ():
+                player.stop()
+
+    def _play_group(self, numbers: list[int], on_end: OnEnd) -> None:
         done: set[int] = set()
 
         def ended(game: GameInProgress) -> None:
@@ -73,85 +99,76 @@ class Referee:
             on_end(game)
 
         # Fewer games at a large table: its messages are full anyway, and would overflow the cache.
-        at_once = min(int(2 * _GAMES_AT_ONCE / math.sqrt(self.deals.seats)), _GAMES_AT_ONCE)
-        lockstep = Lockstep(at_once, self._tells_outcome, self._finish_failed)
-        try:
-            lockstep.play((self.deal(number, GameInStep) for number in numbers), ended)
-        except PlayerLost as lost:
-            # Time and memory are a fair verdict on a game only when it is alone in the process.
-            log.info("%s; playing one game at a time at table %s", lost, self.batch.table.label)
-            self._forget_deals()
-            self._play_singly(numbers, done, on_end)
-        self.end()
+        at_once = int(2 * MOST_AT_ONCE / math.sqrt(self.deals.seats))
+        at_once = min(at_once, *(way.games_at_once for way in self._interleaving))
+        draws = any(way.draws for way in self._interleaving)
+        self.divisible &= at_once == 1 or not draws
+        if at_once > 1 and len(numbers) > 1:
+            self._seating.begin_again(singly=False)
+            lockstep = Lockstep(at_once, self._tells_outcome, self._finish_failed)
+            try:
+                lockstep.play((self.deal(number, GameInStep) for number in numbers), ended)
+                return
+            except PlayerLost as lost:
+                # Time and memory are a fair verdict on a game only when it is alone in the process.
+                log.info("%s; playing one game at a time at table %s", lost, self.batch.table.label)
+                # Games start again, so no process may remember their deals.
+                for player in self._seating.players if self.game.chance else ():
+                    player.stop()
+        self._seating.begin_again(singly=True)
+        self._play_singly(numbers, done, on_end)
 
-    def play_one(self, game: GameInProgress) -> GameInProgress:
-        next(play_turns(game), None)
-        for seat, fault in finish_game(game, self._tells_outcome).items():
-            self._finish_failed(game, seat, fault)
-        return game
-
-    def end(self) -> None:
-        for player in self.players:
-            self.divisible &= not player.end()
-
-    def _forget_deals(self) -> None:
-        """Games start again, so no process may remember their deals."""
-        for player in self.players if self.game.chance else ():
-            player.stop()
-        self._occupants_by_copy_and_seat.clear()
-
-    def _play_singly(
-        self, numbers: list[int], done: set[int], on_end: Callable[[GameInProgress], None]
-    ) -> None:
-        streaks: dict[int, Counter[str]] = {}
+    def _play_singly(self, numbers: list[int], done: set[int], on_end: OnEnd) -> None:
+        streaks: dict[int, int] = {}
         gave_up = False
         for number in numbers:
             if number in done and not gave_up:
                 streaks.clear()
                 continue
-            on_end(game := self.play_one(self.deal(number, GameInProgress)))
-            faults = {game.bots[seat]: fault for seat, fault in game.faults.items()}
-            streaks = {bot: streaks.get(bot, Counter()) for bot, f in faults.items() if f.fatal}
+            on_end(game := self.play_one(number))
+            faults = {game.bots[seat]: f for seat, f in game.faults.items() if f.fatal}
+            streaks = {bot: streaks.get(bot, 0) + 1 for bot in faults}
             for bot, streak in streaks.items():
-                kind = faults[bot].kind
-                streak[kind] += 1
-                if streak[kind] >= LOSSES_IN_A_ROW[kind]:
-                    why = f"forfeited after {LOSSES_IN_A_ROW[kind]} in a row: {faults[bot].detail}"
-                    self.forfeits[bot] = Fault(kind, why)
+                if streak >= LOSSES_IN_A_ROW:
+                    why = f"after {streak} such faults in a row: {faults[bot].detail}"
+                    self._forfeits[bot] = Fault(faults[bot].kind, NOT_PLAYED + why)
                     gave_up, self.divisible = True, False
             # A later, longer run could go on with a streak that this batch ends in.
             self.divisible &= not (streaks and number == numbers[-1])
 
+    def play_one(self, number: int) -> GameInProgress:
+        """No bot is faulted for what its earlier games left in its process."""
+        game = self.deal(number, GameInProgress)
+        for seat, player in game.players().items():
+            if game.bots[seat] in self._starting_anew:
+                player.stop()
+        before = {p: (p.has_played, p.has_stray_threads) for p in game.players().values()}
+        next(play_turns(game), None)
+        if burdened := _burdened_bots(game, before) - self._starting_anew:
+            # Only once for each bot, so that none gains by running out of memory when it is losing.
+            self._starting_anew |= burdened
+            finish_game(game, tells_outcome=lambda bot: False)
+            for seat, player in game.players().items():
+                way = self._interleaving[game.bots[seat]]
+                if self.game.chance and (way.mixes_games or player.entry.source.is_program):
+                    player.stop()  # it could remember the deal
+            return self.play_one(number)
+        for seat, fault in finish_game(game, self._tells_outcome).items():
+            self._finish_failed(game, seat, fault)
+        return game
+
     def deal(self, number: int, kind: type[G]) -> G:
         """A game of the batch, with its seats taken, before its first move."""
-        seating = self.deals.seating(number)
-        bots = list(map(self.owners.__getitem__, seating))
-        occupants = self._occupants(seating, bots)
+        bots, occupants = self._seating.take_seats(number)
         first = (number - self.batch.start) * len(bots)
         return kind(self.packing, self.deals, number, bots, occupants, first, self.stop_early)
 
+    def end(self) -> None:
+        for player in self._seating.players:
+            player.end()
+
     def _tells_outcome(self, bot: int) -> bool:
         return self.finish_losses[bot] < FINISH_LOSSES
-
-    def _occupants(self, seating: list[int], bots: list[int]) -> list[Occupant]:
-        if self.game.chance:
-            # A deal is played once in each rotation. No player may meet it twice.
-            keys = list(zip(seating, range(len(bots))))
-        else:
-            keys = [(self.owners.index(bot), 0) for bot in range(len(self.entries))]
-        occupants = [self.forfeits.get(self.owners[key[0]]) or self._occupant(*key) for key in keys]
-        return occupants if self.game.chance else list(map(occupants.__getitem__, bots))
-
-    def _occupant(self, copy: int, seat: int) -> Occupant:
-        if (copy, seat) not in self._occupants_by_copy_and_seat:
-            bot = self.owners[copy]
-            entry = self.entries[bot]
-            if player := self.player_for(entry, copy - self.owners.index(bot), seat):
-                self.players[player] = entry
-                seeds = self.deals.rng(f"globals {copy} {seat}", self.batch.start)
-                player.begin(seeds.getrandbits(64))
-            self._occupants_by_copy_and_seat[copy, seat] = player
-        return self._occupants_by_copy_and_seat[copy, seat]
 
     def _finish_failed(self, game: GameInProgress, seat: int, fault: Fault) -> None:
         bot = game.bots[seat]
@@ -167,3 +184,17 @@ class Referee:
             return f"{first} to {self.batch.stop - 1}"
         index, seat = divmod(instance, self.deals.seats)
         return f"{game_id(self.batch.table.label, self.batch.start + index)} seat {seat}"
+
+
+_HARMLESS = Interleaving()
+
+
+def _burdened_bots(game: GameInProgress, before: Mapping[Player, tuple[bool, bool]]) -> set[int]:
+    """The bots that ran out of room in a used process, or out of time beside stray threads."""
+    bots = set()
+    for seat, player in game.players().items() if game.faults else ():
+        had_played, had_threads = before[player]
+        fault = game.faults.get(seat)
+        if fault and ((fault.exhausted and had_played) or (fault.fatal and had_threads)):
+            bots.add(game.bots[seat])
+    return bots

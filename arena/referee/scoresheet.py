@@ -25,6 +25,8 @@ class Scoresheet:
         )
         self._keep_moves = keep_moves
         self._faults: dict[int, list[SeatFault]] = {}
+        for fault in self._records.faults:
+            self._faults.setdefault(fault.number, []).append(fault)
 
     def enter(self, game: GameInProgress) -> None:
         records, outcome, number = self._records, game.outcome, game.number
@@ -36,6 +38,8 @@ class Scoresheet:
         records.winners[row] = -1 if outcome.winner is None else outcome.winner
         records.rounds[row] = outcome.rounds
         records.reasons[row] = str(outcome.reason)
+        self._faults.pop(number, None)
+        records.moves.pop(number, None)
         if game.faults:
             faults = sorted(game.faults.items())
             self._faults[number] = [

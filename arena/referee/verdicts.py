@@ -4,6 +4,9 @@ from collections.abc import Collection, Sequence
 
 from arena.games.interface import Game, Outcome, State, places_by
 
+FORFEITS = ("forfeit", "not_played")
+"""The reasons of a game that faults ended. In the second, Arena had given up on a bot."""
+
 
 def capped(game: Game, state: State, seats: int, moves: int) -> Outcome:
     """The game reached its move cap."""
@@ -21,15 +24,15 @@ def stopped_early(game: Game, standing: Outcome, survivors: Sequence[int]) -> Ou
     return Outcome(tuple(scores), tuple(places), survivors[0], standing.rounds, "stop_early")
 
 
-def forfeited(game: Game, state: State, seats: int, faulted: Collection[int]) -> Outcome:
+def forfeited(
+    game: Game, state: State, seats: int, faulted: Collection[int], reason: str
+) -> Outcome:
     """At most one sound seat is left."""
     winner = next((seat for seat in range(seats) if seat not in faulted), None)
     scores = [game.max_score if seat == winner else game.min_score for seat in range(seats)]
     places = [1 if seat == winner else seats for seat in range(seats)]
     standing = state.standing()
-    return Outcome(
-        tuple(scores), tuple(places), winner, standing.rounds if standing else 0, "forfeit"
-    )
+    return Outcome(tuple(scores), tuple(places), winner, standing.rounds if standing else 0, reason)
 
 
 def without(game: Game, outcome: Outcome, faulted: Collection[int], bots: Sequence[int]) -> Outcome:

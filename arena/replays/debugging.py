@@ -7,7 +7,9 @@ from typing import Any
 from arena.errors import ArenaError, suggestion
 from arena.players.debugging import DebuggedPlayer
 from arena.plugins.finding import BotFinder, folded, legal_name
+from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
+from arena.referee.verdicts import FORFEITS
 from arena.replays.displays import display_for
 from arena.replays.replay import Replay, entry_now, seed_of
 from arena.replays.steps import Cursor
@@ -36,9 +38,14 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     # Deals depend on the table's names alone, so the other bots need not exist any more.
     entries = tuple(Entry(each, entry.source) for each in played.table.names)
     deals = Deals(seed_of(replay), Table(entries, played.table.copies))
+    limits = Limits(**replay.about.limits)
     seeds = deals.seat_seeds(played.number)
-    bots = {s: DebuggedPlayer(entry, game) for s in (seats if only_seat is None else [only_seat])}
+    bots = {
+        s: DebuggedPlayer(entry, game, limits)
+        for s in (seats if only_seat is None else [only_seat])
+    }
     for seat, player in bots.items():
+        player.begin(0, alone=True, draws=True)
         player.start([seat], [seat], [seeds[seat]])
     cursor = Cursor(game, len(played.names), played.moves)
     shows_chance = display_for(game, len(played.names)).shows_chance
@@ -64,7 +71,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
                         f"Step {number}, seat {seat}: now plays {action}; the game had {recorded}."
                     )
     # A forfeited game's record stops just before the step that went wrong.
-    for seat in cursor.state.movers() if played.outcome.reason == "forfeit" else ():
+    for seat in cursor.state.movers() if played.outcome.reason in FORFEITS else ():
         if seat in bots and fault_moves.get(seat) == cursor.made:
             tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
     for seat in sorted(bots.keys() - fault_moves):

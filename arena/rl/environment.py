@@ -13,6 +13,7 @@ from arena.games.conformance import require_playable
 from arena.games.interface import Game
 from arena.players.player import Player
 from arena.plugins.finding import BotFinder
+from arena.plugins.limits import Limits
 from arena.rl.seated_bot import SeatedBot
 
 BotName = str | os.PathLike[str] | Mapping[str, Any]
@@ -49,10 +50,13 @@ def rl_env(
         raise ArenaError("bots fill every seat. Leave at least one for an agent.")
     if render_mode not in (None, *ArenaEnv.metadata["render_modes"]):
         raise ArenaError(f'render_mode must be "ansi" or None, not {render_mode!r}.')
-    # A bot in a hundred seats is loaded, and prepared, once.
-    distinct = {repr(bot): bot for bot in bots.values()}
-    loaded = {text: _load(bot, rules) for text, bot in distinct.items()}
-    seated = {seat: loaded[repr(bots[seat])] for seat in sorted(bots)}
+    # A bot in a hundred seats is loaded, and prepared, once; unless its seats would share notes.
+    shared: dict[str, Player] = {}
+    seated = {}
+    for seat, bot in sorted(bots.items()):
+        seated[seat] = shared.get(repr(bot)) or _load(bot, rules)
+        if repr(bot) not in shared and not seated[seat].interleaving().mixes_games:
+            shared[repr(bot)] = seated[seat]
     return OrderEnforcingWrapper(ArenaEnv(rules, seats, seated, render_mode))
 
 
@@ -64,6 +68,6 @@ def _load(bot: BotName, game: Game) -> Player:
     source = entry.source
     if source.is_program:
         raise ArenaError(f"{source.shown} is a program, and only Python bots can sit in rl_env.")
-    player = SeatedBot(replace(entry, params=given.get("params") or {}), game)
+    player = SeatedBot(replace(entry, params=given.get("params") or {}), game, Limits())
     player.load()
     return player

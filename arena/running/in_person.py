@@ -10,14 +10,16 @@ from arena.files import folder_for_bots
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
 from arena.players.cache import PlayerCache
+from arena.players.capacity import allow_all_files
 from arena.players.player import Player, PlayerLost
 from arena.plugins.finding import BotFinder
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress
 from arena.referee.one_game import finish_game, play_turns
-from arena.referee.referee import Referee
+from arena.referee.referee import Findings, Referee
 from arena.replays.narration import ending, seating
 from arena.running.person import Person
 from arena.text import counted
@@ -48,11 +50,12 @@ def play_in_person(
     require_playable(game, seats)
     entries = _entries(BotFinder(game.name, workspace), bots)
     seed = secrets.randbits(128) if seed is None else seed
+    allow_all_files()
     with folder_for_bots() as folder, closing(PlayerCache(folder, workspace)) as players:
         copies = [snapshot(entry, folder) for entry in entries]
         table = Table.of([Entry(_PERSON, copies[0].source), *copies])
 
-        def player_for(entry: Entry, copy: int, at: int) -> Player | None:
+        def player_for(entry: Entry, copy: int, at: int, alone: bool) -> Player | None:
             if entry.name == _PERSON:
                 return None
             player = players.get(game, Limits(), False, entry, copy, at)
@@ -62,9 +65,11 @@ def play_in_person(
                 raise ArenaError(f"{entry.name} could not load: {lost}") from None
             return player
 
+        # A process for each seat suits any bot, and costs little for one game.
+        findings = Findings({entry.name: Interleaving(1, draws=True) for entry in copies})
         number, names = _rotation(table, seed, seat)
         write(f"{game.name}. {seating(names)} Type quit to leave.")
-        referee = Referee(game, Batch(table, number, number + 1), seed, player_for)
+        referee = Referee(game, Batch(table, number, number + 1), seed, player_for, findings)
         played = referee.deal(number, GameInProgress)
         person = Person(played, names, seat, read, write)
         turns = play_turns(played, callers=[seat])

@@ -3,13 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
+from arena.referee.verdicts import FORFEITS
 from arena.replays.narration import verdict
 from arena.replays.played import Played, rules_of
 from arena.replays.replay import Replay, entry_now, seed_of
 from arena.store.database import Store
 from arena.store.location import results_folder
 from arena.tournament.model import Tournament
+from arena.tournament.records import FAULT_RULES, Records
 from arena.tournament.tables import Batch, Table
 
 
@@ -19,13 +22,14 @@ def fetch(name: str, game_id: str, workspace: Path) -> Replay:
         table, records, number = store.find_game(game_id)
         stored = Played.of(table, records, number, records.moves.get(number, ()))
         replay = Replay(workspace, about, store.folder, rules_of(about), stored, [])
-    if number in records.moves:
+    before_any_move = not any(fault.move for fault in stored.faults)
+    if number in records.moves or (stored.outcome.reason in FORFEITS and before_any_move):
         return replay
-    # The global generators are seeded once a batch, so their games repeat only all together.
-    return _played_again(replay, None if records.divisible else (records.start, records.stop))
+    return _played_again(replay, records)
 
 
-def _played_again(replay: Replay, among: tuple[int, int] | None = None) -> Replay:
+def _played_again(replay: Replay, among: Records) -> Replay:
+    """`among` is the batch that the game was stored in."""
     from arena.running.session import Session
     from arena.workers.pool import open_pool
 
@@ -40,12 +44,21 @@ def _played_again(replay: Replay, among: tuple[int, int] | None = None) -> Repla
         limits=Limits(**about.limits),
         trusted=about.trusted,
         stop_early=about.stop_early,
+        games_at_once=about.games_at_once,
     )
     notes: list[str] = []
     with open_pool(replay.workspace, 1) as pool:
         session = Session(pool, tournament, seed_of(replay), notify=notes.append)
+        screened = session.screen(table.bots, table.seats, with_trial=False)
         session.given_up, session.without_finish = about.given_up, set(about.without_finish)
-        batch = Batch(table, *(among or (stored.number, stored.number + 1)))
+        whole = not among.divisible
+        for entry in table.bots if among.fault_rules < FAULT_RULES else ():
+            # Such a batch was interleaved whatever its bots were like, and repeats only that way.
+            whole |= screened[entry.name].interleaving.mixes_games
+            session.assume(entry, Interleaving())
+        batch = Batch(table, among.start, among.stop)
+        if not whole:
+            batch = Batch(table, stored.number, stored.number + 1)
         ((_, packed),) = session.play([batch], keep_moves=True)
     records = packed.unpack()
     again = Played.of(stored.table, records, stored.number, records.moves[stored.number])

@@ -2,16 +2,25 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
 
 from arena.games.conformance import require_playable
-from arena.players.cache import MAX_KEPT
+from arena.players.capacity import most_processes
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
+from arena.referee.referee import Findings
+from arena.running.giving_up import always_times_out
+from arena.text import clip
 from arena.tournament.model import Tournament
-from arena.tournament.records import Packed
+from arena.tournament.records import Packed, Records
 from arena.tournament.tables import Batch
-from arena.workers.jobs import Job, Play, Report, Screen, Screening, Setup, WorkerPool
+from arena.workers.jobs import Correction, Job, Play, Report, Screen, Screening, Setup, WorkerPool
+
+_PROCESSES_IN_A_GROUP = 64
+"""Few enough that a worker can keep them all, even if each holds much memory."""
 
 log = logging.getLogger("arena")
 log.addHandler(logging.NullHandler())
@@ -33,6 +42,9 @@ class Session:
         self.game = tournament.game
         self.given_up: dict[str, str] = {}
         self.without_finish: set[str] = set()
+        self._interleaving: dict[str, Interleaving] = {}
+        """By the bot's fingerprint, and for params that were not screened, by its digest."""
+        self._games_at_once = tournament.games_at_once
         self.modes: Counter[str] = Counter()
         """Games played, by mode."""
         self.bot_seconds: dict[str, float] = {}
@@ -43,38 +55,90 @@ class Session:
         self._copied: set[str] = set()
         self._setup = Setup.of(tournament, seed)
 
-    def screen(self, entries: Sequence[Entry], seats: int) -> dict[str, Screening]:
-        """Load each bot and give it the trial. `play` then applies the trial's verdicts."""
+    def screen(
+        self, entries: Sequence[Entry], seats: int, with_trial: bool = True
+    ) -> dict[str, Screening]:
+        """Load each bot, judge it and give it the trial. `play` then applies what was found."""
         require_playable(self.game, seats)
         self._copy(entries)
         found = {}
-        for job, report in self._reports([Screen(entry, seats) for entry in entries]):
+        for job, report in self._reports([Screen(entry, seats, with_trial) for entry in entries]):
             assert isinstance(job, Screen) and report.screening
-            found[job.entry.name] = screening = report.screening
-            if screening.given_up:
-                self.given_up[job.entry.name] = screening.given_up
+            found[job.entry.name] = report.screening
+        for entry in entries:
+            screening = found[entry.name]
+            self.assume(entry, screening.interleaving)
+            self.assume(screening.settled(entry), screening.interleaving)
             if screening.without_finish:
-                self.without_finish.add(job.entry.name)
+                self.without_finish.add(entry.name)
+        if self._setup.trusted:
+            self._warn_of_shared_files(
+                [n for n in sorted(found) if found[n].interleaving.uses_files]
+            )
+        rivals = [e for e in entries if not (found[e.name].load_error or found[e.name].timeout)]
+        for entry in entries:
+            timeout = found[entry.name].timeout
+            if timeout and always_times_out(entry, rivals, seats, self._play_unseen):
+                self.given_up[entry.name] = (
+                    f"after timing out in every trial and test game: {timeout}"
+                )
         return {entry.name: found[entry.name] for entry in entries}
+
+    def _warn_of_shared_files(self, names: list[str]) -> None:
+        if names:
+            self._tell(
+                "Trusted bots share the current folder and Python's settings, and these use them "
+                f"during a game: {clip(', '.join(names), 200)}. If one keeps notes there, its "
+                "results are wrong: run it in the sandbox."
+            )
+
+    def assume(self, entry: Entry, way: Interleaving) -> None:
+        self._interleaving[entry.fingerprint] = self._interleaving[entry.source.digest] = way
+
+    def interleaving(self, entry: Entry) -> Interleaving:
+        """How a bot that has been screened is played."""
+        way = self._interleaving.get(entry.fingerprint) or self._interleaving[entry.source.digest]
+        most = self._games_at_once
+        return replace(way, games_at_once=most) if most and most < way.games_at_once else way
 
     def split(self, meeting: Batch) -> Iterator[Batch]:
         """Cut any range of games at a table into the batches that `play` takes."""
         return meeting.split(self.game._batch_size(meeting.table.seats))
 
     def play(
-        self, batches: Iterable[Batch], keep_moves: bool = False
+        self,
+        batches: Iterable[Batch],
+        keep_moves: bool = False,
+        corrections: Mapping[Batch, Correction] = MappingProxyType({}),
     ) -> Iterator[tuple[Batch, Packed]]:
         """Results come in any order. `Packed.unpack()` gives their `Records`."""
-        ordered = self._for_reuse(list(batches))
-        for job, report in self._reports(self._job(batch, keep_moves) for batch in ordered):
+        jobs = (
+            Play(batch, self._findings(batch), keep_moves, corrections.get(batch))
+            for batch in self._for_reuse(list(batches))
+        )
+        for job, report in self._reports(jobs):
             assert isinstance(job, Play) and report.packed
-            self.modes[report.mode] += len(job.batch)
+            self.modes[report.mode] += len(job.numbers)
             yield job.batch, report.packed
 
-    def _job(self, batch: Batch, keep_moves: bool) -> Play:
-        names = [entry.name for entry in batch.table.bots]
-        given_up = {name: self.given_up[name] for name in names if name in self.given_up}
-        return Play(batch, given_up, tuple(self.without_finish.intersection(names)), keep_moves)
+    def _play_unseen(self, batches: list[Batch]) -> Iterator[tuple[Batch, Records]]:
+        """Games that count for nothing, and leave nothing in the logs."""
+        jobs = [(self._setup, Play(batch, self._findings(batch))) for batch in batches]
+        for job, report in self._pool.run(jobs):
+            assert isinstance(job, Play) and report.packed
+            yield job.batch, report.packed.unpack()
+
+    def _findings(self, batch: Batch) -> Findings:
+        bots = batch.table.bots
+        return Findings(
+            {entry.name: self.interleaving(entry) for entry in bots},
+            {
+                entry.name: self.given_up[entry.name]
+                for entry in bots
+                if entry.name in self.given_up
+            },
+            [entry.name for entry in bots if entry.name in self.without_finish],
+        )
 
     def _for_reuse(self, batches: list[Batch]) -> list[Batch]:
         """Play tables that share bots together, so that those bots stay loaded."""
@@ -82,13 +146,13 @@ class Session:
         self._copy(entry for batch in batches for entry in batch.table.bots)
         at_table = max((len(batch.table.bots) for batch in batches), default=1)
         processes = max((b.table.seats for b in batches), default=1) if self.game.chance else 1
-        size = max(MAX_KEPT // (at_table * processes), 1)
+        size = max(min(most_processes(), _PROCESSES_IN_A_GROUP) // (at_table * processes), 1)
         group = {name: index // size for index, name in enumerate(sorted(entries))}
 
         def order(batch: Batch) -> tuple[list[int], int]:
             # Large batches first, so that no worker is left with one when the others have finished.
-            tile = sorted([group[entry.name] for entry in batch.table.bots])
-            return tile, -len(batch) * batch.table.seats
+            groups = sorted([group[entry.name] for entry in batch.table.bots])
+            return groups, -len(batch) * batch.table.seats
 
         return sorted(batches, key=order)
 
@@ -106,8 +170,11 @@ class Session:
             for name, text in report.output.items():
                 self._on_output(name, text)
             for notice in report.notices:
-                if notice not in self._told:
-                    self._told.add(notice)
-                    log.warning("%s", notice)
-                    self._notify(notice)
+                self._tell(notice)
             yield job, report
+
+    def _tell(self, notice: str) -> None:
+        if notice not in self._told:
+            self._told.add(notice)
+            log.warning("%s", notice)
+            self._notify(notice)

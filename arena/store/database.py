@@ -179,10 +179,11 @@ class Store:
         query = f"SELECT number, moves FROM {_LIVE} JOIN moves USING (batch_id) WHERE label = ?"
         return {n: unpack_moves(m) for n, m in sorted(self._db.execute(query, (table.label,)))}
 
-    def packed(self, batch_id: int) -> Packed:
+    def packed(self, batch_id: int, with_moves: bool = True) -> Packed:
         query = "SELECT start, stop, divisible, body FROM batches WHERE id = ?"
         start, stop, divisible, body = self._db.execute(query, (batch_id,)).fetchone()
-        moves = self._db.execute("SELECT number, moves FROM moves WHERE batch_id = ?", (batch_id,))
+        query = "SELECT number, moves FROM moves WHERE batch_id = ?"
+        moves = self._db.execute(query, (batch_id,)) if with_moves else ()
         return Packed(start, stop, bool(divisible), body, dict(moves))
 
     # Writing: nothing is kept until `commit`.
@@ -214,9 +215,10 @@ class Store:
         return self._db.execute(query, (table_id, start)).fetchall()
 
     def add(self, table_id: int, packed: Packed) -> None:
+        """It takes the place of any batch of the same games."""
         row = (table_id, packed.start, packed.stop, packed.divisible, packed.body)
         batch_id = self._db.execute(
-            "INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?)", row
+            "REPLACE INTO batches VALUES (NULL, ?, ?, ?, ?, ?)", row
         ).lastrowid
         moves = [(batch_id, number, data) for number, data in packed.moves.items()]
         self._db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)

@@ -40,6 +40,7 @@ class Description:
     """The seed written in the tournament; None if it is the store's secret one."""
     file: str | None
     arena_version: str
+    games_at_once: int | None = None
     finished: bool = False
     unloadable: dict[str, str] = field(default_factory=dict)
     """The bots that could not load, each with the reason."""

@@ -34,7 +34,7 @@ def settings_fingerprint(t: Tournament, seed: int) -> str:
     spec = spec_of(t.game)
     rules = (spec.source, spec.text, _options(t.game), t.game.version)
     settings = f"{REFEREE_VERSION}, {rules!r}, {seed}, {t.stop_early}, {t.trusted}"
-    return _hashed(f"({settings}, {limits_text(t.limits)})")
+    return _hashed(f"({settings}, {limits_text(t.limits)}){later_keys_text(t)}")
 
 
 def table_fingerprint(settings: str, table: Table, given_up: Collection[str]) -> str:
@@ -49,6 +49,10 @@ def limits_text(limits: Limits) -> str:
         if field.name in _LIMITS_ALWAYS_HASHED or getattr(limits, field.name) != field.default
     ]
     return f"Limits({', '.join(named)})"
+
+
+def later_keys_text(t: Tournament) -> str:
+    return "" if t.games_at_once is None else f" games_at_once={t.games_at_once}"
 
 
 def _options(game: Game) -> list[tuple[str, Any]]:

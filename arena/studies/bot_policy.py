@@ -11,13 +11,13 @@ from arena.errors import ArenaError
 from arena.games.interface import View
 from arena.players.answers import as_answer, shown
 from arena.players.player import Fault, Player, PlayerLost
+from arena.plugins.interleaving import MOST_AT_ONCE
 from arena.rng import seeded
 from arena.solvers.graph import view_text
 from arena.solvers.numbers import Mix, normalised, recovered
 from arena.text import clip
 
 _ANSWERS_AT_ONCE = 10_000
-_VIEWS_PER_MESSAGE = 256
 
 
 class BotPolicy:
@@ -32,7 +32,9 @@ class BotPolicy:
         self._rng = seeded(0)
         with _lost_as_error():
             player.begin(self._rng.getrandbits(64))
-            player.load()
+            way = player.interleaving()
+        # Which random numbers a view gets does not matter here.
+        self._at_once = way.games_at_once if way.mixes_games or not way.draws else MOST_AT_ONCE
 
     @property
     def is_declared(self) -> bool:
@@ -61,8 +63,8 @@ class BotPolicy:
 
     def _ask(self, method: Callable[..., list[Any]], views: Sequence[View]) -> list[Any]:
         answers: list[Any] = []
-        for at in range(0, len(views), _VIEWS_PER_MESSAGE):
-            some = list(views[at : at + _VIEWS_PER_MESSAGE])
+        for at in range(0, len(views), self._at_once):
+            some = list(views[at : at + self._at_once])
             instances = list(range(len(some)))
             seeds = [self._rng.getrandbits(128) for _ in some]
             with _lost_as_error():

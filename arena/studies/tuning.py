@@ -19,7 +19,7 @@ from arena.ratings.evidence import Floats
 from arena.results.totals import Z95
 from arena.running.runner import Watcher
 from arena.running.session import Session
-from arena.store.fingerprints import limits_text
+from arena.store.fingerprints import later_keys_text, limits_text
 from arena.studies.field import Field, candidate
 from arena.studies.field_games import FieldGames
 from arena.studies.journal import Journal
@@ -65,8 +65,9 @@ def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
         session = Session(pool, field.settings, seed, notify=watcher.notice)
         field_games = FieldGames(session, field, watcher)
         (screening,) = field_games.admit([candidate(bot, 0)])
-        if screening.given_up:
-            raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.given_up}")
+        if candidate(bot, 0).name in session.given_up:
+            raise ArenaError(f"{bot.source.shown} is too slow to tune: {screening.timeout}")
+        bot = screening.settled(bot)
         params = declared_params(bot, screening.declared)
         plan = replace(plan, population=plan.population or default_population(len(params)))
         assert plan.population
@@ -110,7 +111,7 @@ def _settings(bot: Entry, field: Field, plan: Plan, seed: int) -> str:
     game = f"GameSpec(source={spec.source!r}, options={spec.options!r}, text={spec.text!r})"
     rules = f"{game}, {t.game.version}, {limits_text(t.limits)}, {t.stop_early}"
     search = f"{t.games}, {seed}, {plan.population}, {plan.step}"
-    return f"[{bots}, {tables}, ({rules}, {field.objective!r}), {search}]"
+    return f"[{bots}, {tables}, ({rules}, {field.objective!r}), {search}]{later_keys_text(t)}"
 
 
 def _train(

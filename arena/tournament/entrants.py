@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.documents import Node, parse, read_text
+from arena.documents import Node, parse, read_text, typed_values
 from arena.plugins.finding import BotFinder, folded, require_legal, without_suffix
 from arena.plugins.source import Entry
 from arena.values import to_whole
@@ -89,7 +89,7 @@ class Entrants:
             path = self.base / node.value.strip().replace("\\", "/")
             with node.blamed():
                 node = parse(read_text(path, MAX_BYTES), str(path), MAX_NODES)
-        return {key.text("a param's name"): value.plain() for key, value in node.pairs("params")}
+        return typed_values({key.text("a param's name"): v for key, v in node.pairs("params")})
 
 
 def copies(node: Node, most: int) -> tuple[int, ...]:

@@ -32,6 +32,8 @@ class Tournament:
     limits: Limits = field(default_factory=Limits)
     trusted: bool = False
     stop_early: bool = False
+    games_at_once: int | None = None
+    """The most that a process may play. None leaves it to each bot."""
     workers: int | None = None
     ratings: str = "trueskill"
     rank_by: str | None = None

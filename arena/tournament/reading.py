@@ -7,9 +7,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from arena.documents import Node, from_data, keyword, parse, read_text
+from arena.documents import Node, from_data, keyword, parse, read_text, typed_values
 from arena.errors import ArenaError, suggestion
-from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
+from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, game_with_options, load_game
 from arena.games.interface import Game
 from arena.plugins.finding import BotFinder, normal
 from arena.plugins.limits import Limits
@@ -23,12 +23,13 @@ from arena.tournament.model import RANK_BY, RATINGS, Tournament
 _FORMAT_KEYS = {kind.key: kind for kind in FORMATS.values() if kind.key}
 _KEYS = (
     *("name", "game", "format", "seats", "bots", "games", "seed", "limits", "stop_early"),
-    *("trusted", "workers", "ratings", "rank_by", *_FORMAT_KEYS),
+    *("trusted", "workers", "ratings", "rank_by", "games_at_once", *_FORMAT_KEYS),
 )
 _WHOLE = {
     "games": (1, MAX_GAMES),
     "seed": (-(10**40), 10**40),
     "workers": (1, 1024),
+    "games_at_once": (1, 10**9),
     "seats": (1, 10_000),
 }
 _CHOICES = {"ratings": RATINGS, "rank_by": RANK_BY}
@@ -154,7 +155,7 @@ class _Reader:
         if name.lower().endswith(FILE_SUFFIXES):
             name = str(self.base / name.replace("\\", "/"))
         try:
-            return load_game(name, **{key: value.plain() for key, value in options.items()})
+            return game_with_options(name, typed_values(options))
         except ArenaError as error:
             mentioned = (
                 value for key, value in options.items() if key in str(error).split(". ")[0]
@@ -165,7 +166,7 @@ class _Reader:
         if "limits" not in self.keys:
             return Limits()
         given = self.keys["limits"].fields("limits", [field.name for field in fields(Limits)])
-        least = {"memory_mb": _LEAST_MEMORY_MB}
+        least = {"memory_mb": _LEAST_MEMORY_MB, "increment_ms": 0}
         return Limits(
             **{key: node.whole(key, least.get(key, 1), 10**9) for key, node in given.items()}
         )

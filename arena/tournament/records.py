@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 KEPT_PER_TABLE = 2
 """Games numbered below this keep their moves."""
 KEPT_FAULTED_PER_BATCH = 3
+FAULT_RULES = 2
+"""The version of the rules on interleaving and faults. See `running/doubtful_games.py`."""
 
 _COLUMNS = {"bots": "<u2", "places": "<u2", "scores": "<f8", "winners": "<i2", "rounds": "<i8"}
 
@@ -46,6 +48,7 @@ class Records:
     """For a few game numbers, every action in order: the movers' by seat, and those of chance."""
     divisible: bool = True
     """False if a game's result may depend on the other games of the batch."""
+    fault_rules: int = FAULT_RULES
 
     def __len__(self) -> int:
         return len(self.reasons)
@@ -63,6 +66,7 @@ class Records:
             reasons=self.reasons[:size],
             faults=[fault for fault in self.faults if fault.number < stop],
             moves={number: moves for number, moves in self.moves.items() if number < stop},
+            fault_rules=self.fault_rules,
         )
 
     def followed_by(self, later: Records) -> Records:
@@ -83,6 +87,7 @@ class Records:
         notes = json.dumps([kinds, self.reasons, self.faults]).encode()
         head = struct.pack("<III", *self.bots.shape, len(notes))
         body = b"".join([head, notes, *[column.tobytes() for column in columns]])
+        body += bytes([self.fault_rules])
         moves = {n: zlib.compress(json.dumps(m).encode(), 1) for n, m in self.moves.items()}
         return Packed(self.start, self.stop, self.divisible, zlib.compress(body, 1), moves)
 
@@ -115,6 +120,7 @@ class Packed:
             faults=[SeatFault(*fault) for fault in faults],
             moves={number: unpack_moves(data) for number, data in self.moves.items()},
             divisible=self.divisible,
+            fault_rules=body[offset] if offset < len(body) else 1,
         )
 
 

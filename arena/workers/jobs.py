@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from arena.errors import ArenaError
 from arena.games.catalog import GameSpec, spec_of
+from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
+from arena.referee.referee import Findings
 from arena.tournament.tables import Batch
+from arena.values import as_spelt
 
 if TYPE_CHECKING:
     from arena.tournament.model import Tournament
@@ -38,10 +41,11 @@ class Setup:
 
 @dataclass(frozen=True)
 class Screen:
-    """Load a bot, and give it the trial."""
+    """Load a bot, judge whether its games may be interleaved, and give it the trial."""
 
     entry: Entry
     seats: int
+    with_trial: bool = True
 
     def __str__(self) -> str:
         return f"loading {self.entry.name}"
@@ -50,19 +54,39 @@ class Screen:
 @dataclass(frozen=True)
 class Screening:
     load_error: str | None = None
-    given_up: str | None = None
-    """Why it forfeits all its games, if it does."""
+    interleaving: Interleaving = field(default_factory=Interleaving)
+    timeout: str | None = None
+    """The detail of the first, if it timed out in every trial game."""
     without_finish: bool = False
     declared: Mapping[str, Any] = field(default_factory=dict)
-    """`tunable` (each param's bounds) and `defaults`, as the bot's process reported them."""
+    """`tunable` (each param's bounds), `defaults` and `text_params`, as the bot reported them."""
+
+    def settled(self, entry: Entry) -> Entry:
+        """With its params as the bot took them: those whose defaults are text, as text."""
+        keys = self.declared.get("text_params")
+        return replace(entry, params=as_spelt(entry.params, keys if type(keys) is list else ()))
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A stored batch, and those of its games that are to be played again."""
+
+    stored: Packed
+    numbers: Sequence[int]
 
 
 @dataclass(frozen=True)
 class Play:
     batch: Batch
-    given_up: Mapping[str, str]
-    without_finish: tuple[str, ...]
+    findings: Findings = field(default_factory=Findings)
     keep_moves: bool = False
+    correction: Correction | None = None
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        return (
+            self.correction.numbers if self.correction else range(self.batch.start, self.batch.stop)
+        )
 
     def __str__(self) -> str:
         return f"games {self.batch.start} to {self.batch.stop - 1} of {self.batch.table.label}"
@@ -94,6 +118,8 @@ class Report:
     """The CPU time of the job, bots included."""
     notices: list[str] = field(default_factory=list)
     """Things that the user should be told once."""
+    dropped: set[str] = field(default_factory=set)
+    """The names of the bots that the worker no longer has loaded."""
 
 
 class WorkerPool(Protocol):

@@ -13,6 +13,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from types import ModuleType
 
+from arena.workers.job_queue import JobQueue, names_in
 from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, lost_twice
 from arena.workers.logs import Receiver
 from arena.workers.serving import serve
@@ -55,10 +56,10 @@ def _clean_start() -> Iterator[None]:
 class _WorkerProcess:
     """One worker process, and the job that it is on."""
 
-    def __init__(self, name: str, folder: Path, workspace: Path) -> None:
+    def __init__(self, name: str, folder: Path, workspace: Path, workers: int) -> None:
         self.jobs, theirs = _SPAWN.Pipe()
         logs, their_logs = _SPAWN.Pipe(duplex=False)
-        arguments = (os.getpid(), theirs, their_logs, folder, workspace)
+        arguments = (os.getpid(), theirs, their_logs, folder, workspace, workers)
         self.process = _SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
         self.process.start()
         theirs.close()
@@ -67,12 +68,15 @@ class _WorkerProcess:
         self.setup: Setup | None = None
         self.job: Job | None = None
         self.retrying = False
+        self.bots: set[str] = set()
+        """The names of those that it has loaded."""
         log.info("started %s, process %s", name, self.process.pid)
 
     def give(self, setup: Setup, job: Job, retrying: bool) -> None:
         # A setup may hold a large game file, so it is sent only when it changes.
         self._send((None if setup is self.setup else setup, job))
         self.setup, self.job, self.retrying = setup, job, retrying
+        self.bots |= names_in(job)
 
     def ask_to_leave(self) -> None:
         self._send(None)
@@ -100,7 +104,7 @@ class LocalPool:
         self._started = 0
 
     def run(self, jobs: Iterable[tuple[Setup, Job]]) -> Iterator[tuple[Job, Report]]:
-        waiting = iter(jobs)
+        waiting = JobQueue(jobs)
         again: deque[tuple[Setup, Job]] = deque()
         # A caller may leave off early. What its workers were still doing is of no use to this one.
         for worker in [worker for worker in self._workers if worker.job]:
@@ -122,24 +126,26 @@ class LocalPool:
                 again.append((worker.setup, job))
             if isinstance(report, Exception):
                 raise report
+            if report:
+                worker.bots -= report.dropped
             # Before the caller stores the report, so that the worker does not wait for that.
             self._give_jobs(waiting, again)
             if report:
                 yield job, report
 
-    def _give_jobs(
-        self, waiting: Iterator[tuple[Setup, Job]], again: deque[tuple[Setup, Job]]
-    ) -> None:
+    def _give_jobs(self, waiting: JobQueue, again: deque[tuple[Setup, Job]]) -> None:
         while (idle := [w for w in self._workers if not w.job]) or len(self._workers) < self.size:
             retrying = bool(again)
-            task = again.popleft() if again else next(waiting, None)
+            task = again.popleft() if again else waiting.take(idle[-1].bots if idle else ())
             if task is None:
                 return
             if not idle:
                 self._started += 1
                 with _clean_start():
                     self._workers.append(
-                        _WorkerProcess(f"worker-{self._started}", self.folder, self._workspace)
+                        _WorkerProcess(
+                            f"worker-{self._started}", self.folder, self._workspace, self.size
+                        )
                     )
             (idle or self._workers)[-1].give(*task, retrying)
 

@@ -73,7 +73,7 @@ class _RemoteWorker:
         )
         theirs.close()
         their_logs.close()
-        self.jobs.send((self.folder, Path.cwd(), _IDLE_SECONDS))
+        self.jobs.send((self.folder, Path.cwd(), os.cpu_count() or 1, _IDLE_SECONDS))
 
     def do(self, setup: Setup, job: Job, files: dict[str, Files]) -> RemoteReply:
         for name in files.keys() - self.unpacked:

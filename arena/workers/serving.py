@@ -10,6 +10,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.games.blame import game_file_error
+from arena.players.capacity import allow_all_files
 from arena.players.sandbox.confinement import die_with
 from arena.workers.logs import send_logs_to
 
@@ -20,12 +21,14 @@ def serve(
     logs: Connection,
     folder: Path,
     workspace: Path,
+    workers: int,
     idle_seconds: float | None = None,
 ) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with(parent)
     send_logs_to(logs)
+    allow_all_files()
     # What a trusted bot writes past `sys.stdout` must not reach the terminal.
     with open(os.devnull, "r+b") as nothing:
         for standard in (0, 1, 2):
@@ -34,7 +37,7 @@ def serve(
     try:
         from arena.workers.worker import Worker
 
-        worker = Worker(folder, workspace)
+        worker = Worker(folder, workspace, workers, one_core=True)
         gc.freeze()
         gc.set_threshold(20_000)
         while jobs.poll(idle_seconds) and (message := jobs.recv()):

@@ -1,48 +1,53 @@
 """Doing jobs. A worker keeps its bots loaded from one job to the next."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from arena import compiled
 from arena.players.cache import PlayerCache
-from arena.players.player import Fault, Player, PlayerLost
+from arena.players.player import Player, PlayerLost
 from arena.plugins.snapshots import moved
-from arena.referee.referee import FINISH_LOSSES, Referee
+from arena.plugins.source import Entry
+from arena.referee.referee import Referee
 from arena.referee.scoresheet import Scoresheet
-from arena.referee.trial import Trial
-from arena.tournament.records import Records
+from arena.referee.trial import trial_label
+from arena.tournament.records import FAULT_RULES, Records
 from arena.tournament.tables import Batch, Table
-from arena.workers.jobs import Job, Play, Report, Screen, Screening, Setup
-
-TRIAL_GAMES = FINISH_LOSSES
+from arena.workers.jobs import Job, Play, Report, Screen, Setup
+from arena.workers.screening import screen
 
 log = logging.getLogger("arena")
 
 
 class Worker:
-    def __init__(self, folder: Path, workspace: Path) -> None:
+    def __init__(
+        self, folder: Path, workspace: Path, workers: int = 1, one_core: bool = False
+    ) -> None:
         """`folder` holds the bots' snapshots. No bot may read it, or the workspace."""
         self.folder = folder
-        self.players = PlayerCache(folder, workspace)
+        self.players = PlayerCache(folder, workspace, workers, one_core)
+        self._moved: dict[str, Entry] = {}
 
     def do(self, setup: Setup, job: Job) -> Report:
         started, report = time.process_time(), Report()
         game = setup.game.load()
         player_for = partial(self.players.get, game, setup.limits, setup.trusted)
+        if setup.trusted:
+            self.players.home.core.leave()
         label: Callable[[int], str]
         if isinstance(job, Screen):
-            player = player_for(moved(job.entry, self.folder))
-            trial = Trial(game, player, job.seats)
-            report.screening, label = _screen(player, trial), trial.label
+            report.screening = screen(game, player_for(self._snapshot(job.entry)), job)
+            label = trial_label(job.seats)
         else:
             label = self._play(setup, job, player_for, report)
         in_use = self.players.in_use
         self.players.end_batch()
+        report.dropped, self.players.dropped = self.players.dropped, set()
         for player, before in in_use.items():
             name, seconds = player.entry.name, player.seconds - before
             if text := player.transcript.take(label):
@@ -56,51 +61,40 @@ class Worker:
     def close(self) -> None:
         self.players.close()
 
+    def _snapshot(self, entry: Entry) -> Entry:
+        if len(self._moved) > 10_000:
+            self._moved.clear()
+        if (found := self._moved.get(entry.fingerprint)) is None:
+            found = self._moved[entry.fingerprint] = moved(entry, self.folder)
+        return found
+
     def _play(
         self, setup: Setup, job: Play, player_for: Callable[..., Player], report: Report
     ) -> Callable[[int], str]:
         table = job.batch.table
-        table = Table(tuple([moved(entry, self.folder) for entry in table.bots]), table.copies)
+        table = Table(tuple(map(self._snapshot, table.bots)), table.copies)
         batch = Batch(table, job.batch.start, job.batch.stop)
+        game = setup.game.load()
         referee = Referee(
-            setup.game.load(),
-            batch,
-            setup.seed,
-            player_for,
-            stop_early=setup.stop_early,
-            given_up=job.given_up,
-            without_finish=job.without_finish,
+            game, batch, setup.seed, player_for, job.findings, stop_early=setup.stop_early
         )
-        records, numbers = None, list(range(batch.start, batch.stop))
+        records, numbers = job.correction.stored.unpack() if job.correction else None, job.numbers
         report.mode = "trusted" if setup.trusted else "isolated"
-        may_compile = setup.trusted and not job.keep_moves
+        may_compile = setup.trusted and not job.keep_moves and not job.correction
         if may_compile and (result := _compiled(setup, batch, player_for, report)):
             report.mode, (records, numbers) = "compiled", result
         sheet = Scoresheet(batch, records, keep_moves=job.keep_moves)
         if numbers:
-            referee.play(numbers, sheet.enter)
+            inside = setup.trusted and not any(entry.source.is_program for entry in table.bots)
+            referee.play(
+                numbers, sheet.enter, sys.maxsize if inside else self.players.most_processes
+            )
         records = sheet.records()
-        records.divisible = referee.divisible
+        records.divisible &= referee.divisible
+        records.fault_rules = FAULT_RULES
         report.packed = records.pack()
         log.info("played %s, %s, with %d faults", job, report.mode, len(records.faults))
         return referee.label
-
-
-def _screen(player: Player, trial: Trial) -> Screening:
-    try:
-        player.load()
-    except PlayerLost as lost:
-        return Screening(load_error=lost.fault.detail)
-    timeouts: list[Fault] = []
-    for count, game in enumerate(trial.games(range(TRIAL_GAMES if player.has_limits else 0)), 1):
-        timeouts += islice((f for f in game.faults.values() if f.kind == "timeout"), 1)
-        if len(timeouts) < count and trial.finish_losses.total() < count:
-            break
-    given_up = None
-    if len(timeouts) == TRIAL_GAMES:
-        given_up = f"forfeited after timing out in every trial game: {timeouts[0].detail}"
-    without_finish = trial.finish_losses.total() == TRIAL_GAMES
-    return Screening(None, given_up, without_finish, player.declared)
 
 
 def _compiled(

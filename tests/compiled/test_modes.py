@@ -17,7 +17,7 @@ def played(space, monkeypatch, mode, **keys):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", str(int(mode == "trusted")))
     with space.worker(trusted=mode != "isolated", **keys) as (do, tournament):
         batches = first_round(tournament)
-        reports = [do(Play(batch, {}, ())) for batch in batches]
+        reports = [do(Play(batch)) for batch in batches]
     assert {report.mode for report in reports} == {mode}
     tables = [report.packed.unpack() for report in reports]
     return [

@@ -82,7 +82,7 @@ MISTAKES = [
     ("min_seats is above", "class HighCard", *declaring("min_seats = 3")),
     ("objective must be", "class HighCard", *declaring("objective = 'fun'")),
     ("had not ended after 3 moves", "class HighCard", *declaring("max_moves = 3")),
-    ("Declare: chance = True", "class HighCard", "chance = True", "chance = False"),
+    ("Declare `chance = True`", "class HighCard", "chance = True", "chance = False"),
     ("look alike", "def view", "hidden = True", "hidden = False"),
     ("another state than the real one", "def sample", "hidden = True", "hidden = False"),
     ("must define seats_in()", "class Table", *declaring("elimination = True")),
@@ -99,7 +99,7 @@ MISTAKES = [
         *with_method(f"{SEATS_IN} self.movers()"),
     ),
     (
-        "Declare: simultaneous = True",
+        "Declare `simultaneous = True`",
         "class HighCard",
         *(MOVERS, "(0, 1) if", "self, action)", "self, action, other=None)"),
     ),

@@ -25,7 +25,6 @@ CASES = {
     "database": ("sqlite3.connect(__file__ + '.db')", "write in the scratch folder"),
     "scratch": ("open(os.getcwd())", r"IsADirectoryError.*'\.\.\./scratch-\.\.\.'$"),
     "link": ("os.symlink('a', 'b')", "cannot use the network, .* make links"),
-    "files": ("[open(__file__) for _ in range(999)]", "Close each file"),
     "float": ("return 6 / 2", r"played 3\.0 in round 1, .* use int\(\)$"),
     "fraction": ("return Fraction(3)", r"use int\(\)$"),
     "text": ("return '3'", r"text, not a number: use int\(\)$"),
@@ -63,3 +62,17 @@ def test_a_fault_says_what_to_do_in_the_same_words_each_time(details, what):
     assert re.search(CASES[what][1], first.detail), first.detail
     assert first.detail == second.detail
     assert (first.kind == "illegal") == CASES[what][0].startswith("return")
+
+
+def test_a_bot_that_runs_out_of_open_files_is_told_to_close_them(space):
+    space.bot("mine", "[open(__file__) for _ in range(999)]")
+    records, _ = space.batch(bots=["mine", "lowest"], games=1)
+    assert "Close each file" in records.faults[0].detail
+
+
+@pytest.mark.parametrize(("how", "cure"), [("", "Flush stdout"), ("end='', flush=True", "newline")])
+def test_a_program_that_never_sends_its_line_is_told_how_to(space, how, cure):
+    space.write("bots/war/prog/bot.yaml", "command: python3 play.py")
+    text = f"""import sys\nfor line in sys.stdin: print('{{"ready": true}}', {how})"""
+    space.write("bots/war/prog/play.py", text)
+    assert cure in space.screening("prog", limits={"load_ms": 300}).load_error

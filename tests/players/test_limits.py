@@ -2,10 +2,6 @@ import os
 
 import psutil
 import pytest
-from workspaces import first_round
-
-from arena.players.cache import MAX_KEPT
-from arena.workers.jobs import Play
 
 SHORT = {"name": "war", "max_rounds": 6}
 BURN = """
@@ -13,6 +9,12 @@ import threading, time
 def burn(seconds):
     end = time.thread_time() + seconds
     while time.thread_time() < end: pass
+"""
+ON_EVERY_PIPE = """
+for descriptor in range(3, 20):
+    with contextlib.suppress(OSError):
+        os.write(descriptor, b'\\x80\\x04junk\\n')
+return 2
 """
 
 
@@ -80,19 +82,6 @@ def test_one_hang_costs_one_game_and_the_others_start_again_from_their_seeds(spa
     assert results[0] == results[1] == results[2]
 
 
-def test_three_timeouts_in_a_row_forfeit_the_rest_of_the_batch(space):
-    space.bot("mine", "while True: pass")
-    found = faults(space, games=50, move_ms=30)
-    assert ["in a row" in fault.detail for fault in found] == [False] * 3 + [True] * 47
-
-
-def test_only_a_bot_that_times_out_in_every_trial_game_is_given_up(space):
-    space.bot("always", "while True: pass")
-    space.bot("one_seat", "while view.seat == 0: pass\nreturn view.hand[0]")
-    assert space.screening("always", limits={"move_ms": 30}).given_up
-    assert not space.screening("one_seat", limits={"move_ms": 30}).given_up
-
-
 def test_memory_of_other_games_in_step_is_not_held_against_a_bot(space):
     space.bot("mine", more="def __init__(self):\n    self.table = bytearray(30 << 20)")
     assert faults(space, games=12, memory_mb=150) == []
@@ -113,36 +102,5 @@ def test_memory_and_scratch_space_are_bounded(space, act):
 
 
 def test_garbage_on_the_reply_line_only_forfeits(space):
-    space.bot(
-        "mine", "os.write(int(sys.argv[3]), b'\\x80\\x04junk\\n'); return 2", "import os, sys"
-    )
+    space.bot("mine", ON_EVERY_PIPE, "import contextlib, os")
     assert "broke the protocol" in faults(space)[0].detail
-
-
-def test_processes_are_reused_between_tables_and_bounded(space, monkeypatch):
-    monkeypatch.setattr("arena.players.cache.MAX_KEPT", 4)
-    for number in range(6):
-        space.bot(f"b{number}", top="print('loaded')")
-    loads = []
-    with space.worker(game=SHORT, games=1) as (do, t):
-        already = set(psutil.Process().children())
-        for batch in first_round(t):
-            loads += do(Play(batch, {}, ())).output
-            assert len(set(psutil.Process().children()) - already) <= 4
-    assert 6 <= len(loads) < 15
-
-
-def test_tables_are_ordered_so_that_120_bots_load_a_few_times_each(space):
-    from arena.running.session import Session
-    from arena.workers.pool import open_pool
-
-    for number in range(120):
-        space.bot(f"b{number}")
-    t = space.read(games=1)
-    with open_pool(space.root, 1) as pool:
-        ordered = Session(pool, t, 1)._for_reuse(first_round(t))
-    kept, loads = [], 0
-    for entry in (entry for batch in ordered for entry in batch.table.bots):
-        loads += entry.name not in kept
-        kept = [*(name for name in kept if name != entry.name), entry.name][-MAX_KEPT:]
-    assert loads <= 120 * 4

@@ -168,3 +168,12 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("what", ORDINARY)
 def test_ordinary_code_works(results, what):
     assert results[what] == "done", results[what]
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_bot_that_parses_its_command_line_finds_none_of_arenas(space, trusted):
+    top = "import argparse\nargparse.ArgumentParser().parse_args()"
+    space.bot("mine", "argparse.ArgumentParser().parse_args()\nreturn view.hand[0]", top)
+    space.cli(
+        "run", space.tournament(bots=["mine", "lowest"], games=2, trusted=trusted), "--strict"
+    )

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pytest
 from workspaces import ROOT
@@ -64,7 +65,7 @@ def test_a_program_hears_the_documented_lines(space):
         from arena.workers.jobs import Play
 
         (batch,) = first_round(t)
-        text = "".join(do(Play(batch, {}, ())).output["prog"] for _ in range(2))
+        text = "".join(do(Play(batch)).output["prog"] for _ in range(2))
     opening, start, _, view, _, outcome, *_ = (
         json.loads(x.partition("] ")[2]) for x in text.splitlines()
     )
@@ -73,6 +74,7 @@ def test_a_program_hears_the_documented_lines(space):
         "game": "war",
         "options": {"max_rounds": 1},
         "params": {"a": [1]},
+        "limits": asdict(t.limits),
     }
     assert start["id"] == view["id"] == outcome["id"] and set(start["start"]) == {"seat", "seed"}
     assert view["view"]["hand"] == view["view"]["legal_actions"] == list(range(2, 14))

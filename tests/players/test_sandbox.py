@@ -132,12 +132,10 @@ def test_a_workspace_inside_a_readable_folder_is_cut_out_of_it(tmp_path):
 
 
 def test_a_missing_protection_is_named_and_the_others_are_kept(space, monkeypatch):
-    from arena.players import process
+    from arena.players import launching
 
     old_kernel = "from arena.players.sandbox import landlock as c; c._CREATE_RULESET = 9999; "
-    monkeypatch.setattr(
-        process, "_BOOT", process._BOOT.replace("from arena", old_kernel + "from arena")
-    )
+    monkeypatch.setattr(launching, "_BOOT", launching._BOOT + old_kernel)
     space.bot("mine", "os.fork()", "import os")
     records, report = space.batch(bots=["mine", "lowest"], games=1)
     assert set(report.notices) == {f"This system lacks {confinement.NO_LANDLOCK}."}

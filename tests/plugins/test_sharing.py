@@ -89,7 +89,9 @@ def test_a_harmless_bot_is_cleared_and_plays_the_same_when_interleaved(load, tit
 
 @pytest.mark.parametrize(("title", "code"), examples("notes") + examples("students_notes"))
 def test_shared_notes_are_reported_and_really_change_moves(load, title, code):
-    assert [each.kind for each in find_sharing(*load(code))][:1] == ["notes"]
+    assert [each.kind for each in find_sharing(*load(code))][:1] == [
+        "seeding" if title.startswith("seeding") else "notes"
+    ]
     assert interleaving_matters(load, code)
 
 

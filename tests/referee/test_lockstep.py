@@ -6,8 +6,7 @@ import pytest
 from workspaces import ROOT, first_round
 
 from arena.players.cache import PlayerCache
-from arena.referee.game_in_progress import GameInProgress
-from arena.referee.referee import Referee
+from arena.referee.referee import Findings, Referee
 
 GAMES = ROOT / "tournaments/games"
 ERRATIC = """
@@ -49,10 +48,12 @@ def test_moves_faults_and_outcomes_equal_the_plain_loops(space, game, seats, mor
     players = PlayerCache(space.root, space.root)
     try:
         player_for = partial(players.get, t.game, t.limits, trusted)
-        fast, plain = (Referee(t.game, batch, 1, player_for, stop_early=t.stop_early) for _ in "ab")
+        fast, plain = (
+            Referee(t.game, batch, 1, player_for, Findings(), stop_early=t.stop_early) for _ in "ab"
+        )
         in_step = {}
         fast.play(range(games), lambda ended: in_step.update({ended.number: facts(ended)}))
-        singly = {n: facts(plain.play_one(plain.deal(n, GameInProgress))) for n in range(games)}
+        singly = {n: facts(plain.play_one(n)) for n in range(games)}
     finally:
         players.close()
     assert in_step == singly

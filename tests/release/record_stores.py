@@ -85,7 +85,7 @@ def record_store(release, name):
     export = release.arena("export", name)
     (expected / "export.csv").write_bytes(export.encode())
     for kind, game_id in games_to_replay(store, export).items():
-        if (name, kind) == ("global_notes", "played_again"):
+        if name.endswith("_notes") and kind == "played_again":
             continue  # the release plays it alone, and so gets another game than it stored
         text = release.arena("replay", name, game_id)
         (expected / f"{kind}.{game_id}.txt").write_bytes(text.encode())

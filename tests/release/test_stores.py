@@ -13,8 +13,9 @@ from release.record_stores import CSVS, EXPECTED, PROGRESS, TUNE, WORKSPACE
 from workspaces import ARENA
 
 STORES = sorted(file.stem for file in WORKSPACE.glob("tournaments/*.yaml"))
-# In these two, a game depends on the other games of its batch.
-REPEATABLE = [name for name in STORES if name not in ("global_notes", "hangs")]
+# The release may have scored so many of these stores' games wrongly.
+DOUBTFUL = {"global_notes": 8, "resets_notes": 12, "hangs": 5, "runs_out": 5}
+REPEATABLE = [name for name in STORES if name not in DOUBTFUL]
 
 
 def rows(text):
@@ -80,14 +81,14 @@ def test_a_released_store_exports_the_same_bytes(released, name):
     assert_same_apart_from_appended_columns(export(released, name), expected)
 
 
-@pytest.mark.parametrize("name", REPEATABLE)
+@pytest.mark.parametrize("name", STORES)
 def test_a_kept_game_replays_without_the_bots_or_the_game_file(released, name):
     for folder in ("bots", "tournaments"):
         shutil.rmtree(released.root / folder)
     assert_replays_as_released(released, name, "kept")
 
 
-@pytest.mark.parametrize("name", REPEATABLE)
+@pytest.mark.parametrize("name", [name for name in STORES if "_notes" not in name])
 def test_a_game_whose_moves_were_not_kept_is_played_again_move_for_move(released, name):
     assert_replays_as_released(released, name, "played_again")
 
@@ -97,6 +98,26 @@ def test_a_rerun_plays_no_game_and_writes_the_same_csvs(released, name):
     said = released.cli("run", f"tournaments/{name}.yaml", "--workers", 1).stdout
     assert f"Played no games; {count_games(name)} were stored already." in said
     assert_results_are_the_released(released, name)
+
+
+@pytest.mark.parametrize(("name", "again"), DOUBTFUL.items())
+def test_only_the_games_that_may_have_been_wrong_are_played_again_and_only_once(
+    released, name, again
+):
+    said = released.cli("run", name)
+    assert f"Played {again} games isolated" in said.stdout
+    assert f"Playing {again} stored games again" in said.stderr
+    corrected = export(released, name)
+    # Running out of memory by itself is a fault under the present rules too.
+    assert (corrected == (EXPECTED / name / "export.csv").read_bytes()) == (name == "runs_out")
+    assert "Played no games" in released.cli("run", name).stdout
+    released.cli("run", name, "--fresh")
+    assert export(released, name) == corrected
+
+
+def test_games_that_the_release_interleaved_wrongly_still_replay_as_they_were_stored(released):
+    for game_id in sorted({row["game_id"] for row in records("resets_notes", "export.csv")})[8:]:
+        assert released.cli("replay", "resets_notes", game_id).stderr == ""
 
 
 def test_raising_games_plays_only_the_extra_ones_even_with_the_defaults_spelled_out(released):

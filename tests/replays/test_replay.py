@@ -14,6 +14,7 @@ from arena.replays.paging import step_through
 from arena.replays.replay_data import replay_data
 from arena.replays.steps import Cursor
 from arena.running.replaying import _played_again, fetch
+from arena.store.database import Store
 from arena.tournament.tables import game_id
 
 SHORT_WAR = {"name": "war", "max_rounds": 20}
@@ -28,7 +29,8 @@ def debugged(replay, bot, seat=None):
 def test_a_game_played_again_from_a_secret_seed_has_the_moves_that_were_kept(space):
     arena.run({"name": "cup", "game": "durak", "bots": ["greedy", "uniform"], "games": 2})
     kept = fetch("cup", game_id("greedy uniform", 1), CURRENT_FOLDER)
-    again = _played_again(kept)
+    with Store(kept.folder) as store:
+        again = _played_again(kept, store.find_game(kept.played.id)[1])
     assert (again.played, again.notes) == (kept.played, [])
 
 

@@ -10,7 +10,9 @@ from arena.workers.pool import open_pool
 
 
 def played(pool, t):
-    ((_, packed),) = Session(pool, t, t.seed).play(first_round(t), keep_moves=True)
+    session = Session(pool, t, t.seed)
+    session.screen(t.bots, t.seats)
+    ((_, packed),) = session.play(first_round(t), keep_moves=True)
     records = packed.unpack()
     return records.moves, [fault.kind for fault in records.faults]
 

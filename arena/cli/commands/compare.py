@@ -53,11 +53,12 @@ def command(
     from arena.studies.comparing import compare
     from arena.studies.field import Field
     from arena.studies.merit import MEASURES
+    from arena.values import TypedValues
 
     chosen = study.chosen_settings(game, tournament, settings, against, seats, objective, seed)
     chosen = chosen.overridden(workers, trusted)
     a, b = study.chosen_bot(first, chosen), study.chosen_bot(second, chosen)
-    a = replace(a, params={**a.params, **key_values(params, "--param")})
+    a = replace(a, params=TypedValues(a.params, key_values(params, "--param")))
     field = None
     if against:
         field = Field.against(chosen, chosen.bots)

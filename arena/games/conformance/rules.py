@@ -103,12 +103,12 @@ def check_endings(game: Game, ended: list[bool], longest: int) -> None:
 
 def check_chance_is_declared(seen: CheckContext, state: State) -> None:
     if not seen.game.chance and state.chances():
-        raise Problem(seen.game, "", "chance moves in this game. Declare: chance = True")
+        raise Problem(seen.game, "", "chance moves in this game. Declare `chance = True`.")
 
 
 def check_simultaneous_is_declared(seen: CheckContext, state: State) -> None:
     if not seen.game.simultaneous and len(state.movers()) > 1:
-        raise Problem(seen.game, "", "seats move at once. Declare: simultaneous = True")
+        raise Problem(seen.game, "", "seats move at once. Declare `simultaneous = True`.")
 
 
 def check_loops_are_declared(seen: CheckContext, state: State) -> None:

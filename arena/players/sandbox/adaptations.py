@@ -20,7 +20,7 @@ _HEAP = "multiprocessing.heap"
 
 
 def adapt() -> None:
-    """For a Python bot's process, once it is confined and has its environment."""
+    """For a bot's process, or the one that it is forked from."""
     if sys.platform != "linux":
         return
     _multiprocessing.SemLock = ThreadSemaphore
@@ -28,14 +28,13 @@ def adapt() -> None:
         _keep_out_of_shared_memory(sys.modules[_HEAP])
     else:
         sys.meta_path.insert(0, _HeapImporter())
-    scratch = os.environ["TMPDIR"]
     for name in _METADATA:
-        setattr(os, name, _skipped_in(scratch, getattr(os, name)))
+        setattr(os, name, _skipped_in_scratch(getattr(os, name)))
     cpu_count = os.cpu_count
     os.cpu_count = lambda: min(cpu_count() or 1, _MOST_CORES)
 
 
-def _skipped_in(scratch: str, change: Callable[..., None]) -> Callable[..., None]:
+def _skipped_in_scratch(change: Callable[..., None]) -> Callable[..., None]:
     """The kernel must refuse every change of mode, owner or time, but copying a file makes one."""
 
     def skip(path: Any, *arguments: Any, **keywords: Any) -> None:
@@ -48,7 +47,7 @@ def _skipped_in(scratch: str, change: Callable[..., None]) -> Callable[..., None
                 folder = keywords.get("dir_fd")
                 start = "" if folder is None else f"/proc/self/fd/{folder}"
                 name = os.path.realpath(os.path.join(start, os.fsdecode(path)), strict=True)
-            if not (name + os.sep).startswith(os.path.realpath(scratch) + os.sep):
+            if not (name + os.sep).startswith(os.path.realpath(os.environ["TMPDIR"]) + os.sep):
                 raise
 
     for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):

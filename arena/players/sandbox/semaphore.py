@@ -3,7 +3,7 @@
 The real one is a file in /dev/shm, where bots could meet.
 """
 
-import threading
+from _thread import get_ident
 from typing import Any
 
 _RECURSIVE = 0
@@ -18,6 +18,8 @@ class ThreadSemaphore:
     handle = 0
 
     def __init__(self, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> None:
+        import threading  # once imported, it adds work to every fork
+
         if value < 0:
             raise ValueError("a semaphore's value cannot be negative")
         self.kind, self.maxvalue = kind, maxvalue
@@ -32,7 +34,7 @@ class ThreadSemaphore:
                 if not self._changed.wait_for(self._get_value, timeout if block else 0):
                     return False
                 self._value -= 1
-                self._owner = threading.get_ident()
+                self._owner = get_ident()
             self._held += 1
             return True
 
@@ -57,7 +59,7 @@ class ThreadSemaphore:
         return self._held
 
     def _is_mine(self) -> bool:
-        return self._held > 0 and self._owner == threading.get_ident()
+        return self._held > 0 and self._owner == get_ident()
 
     def _get_value(self) -> int:
         return self._value

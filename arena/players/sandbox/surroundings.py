@@ -68,12 +68,15 @@ def _around(path: Path, hidden: list[Path]) -> list[str]:
     return [found for child in children for found in _around(child, hidden)]
 
 
-def environment(scratch: str) -> dict[str, str]:
+def scratch_variables(scratch: str) -> dict[str, str]:
+    return dict.fromkeys(("HOME", "TMPDIR", "NUMBA_CACHE_DIR"), scratch)
+
+
+def environment() -> dict[str, str]:
     passed = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
     return {
         **passed,
         **dict.fromkeys(_ONE_THREAD, "1"),
-        **dict.fromkeys(("HOME", "TMPDIR", "NUMBA_CACHE_DIR"), scratch),
         **dict.fromkeys(("USER", "LOGNAME"), "bot"),
         "PATH": os.defpath,
         "LANG": "C.UTF-8",

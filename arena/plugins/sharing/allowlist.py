@@ -191,7 +191,7 @@ IMMUTABLE_CLASSES = _words(
     """builtins.bytes builtins.complex builtins.ellipsis builtins.float builtins.int builtins.range
     builtins.str builtins.NotImplementedType decimal.Decimal datetime.timedelta fractions.Fraction
     numpy.bool numpy.bool_ numpy.dtype numpy.number re.Pattern types.GenericAlias types.UnionType
-    typing._Final arena.View arena.Outcome"""
+    typing._Final arena.View arena.Outcome arena.Limits"""
 )
 """Their subclasses count too, unless the bot wrote them."""
 
@@ -205,11 +205,11 @@ BASES = _words(
 
 _CLOCKS = _words("time datetime timeit signal sched cProfile resource os.times")
 _RESOURCES = _words(
-    """builtins.open io os pathlib shutil glob tempfile shelve dbm sqlite3 mmap gzip zipfile logging
+    """builtins.open io os pathlib shutil glob tempfile shelve dbm sqlite3 mmap gzip zipfile
     threading thread asyncio concurrent multiprocessing subprocess socket json.dump json.load
     pickle.dump pickle.load numpy.load numpy.loadtxt numpy.save numpy.savetxt numpy.savez"""
 )
-_PROCESS_STATE = _words("os.environ os.putenv sys.path sys.modules sys.setrecursionlimit")
+_PROCESS_STATE = _words("logging os.environ os.putenv sys.path sys.modules sys.setrecursionlimit")
 _WAYS_IN = {name.rsplit(".", cut)[0] for name in (*FUNCTIONS, *CONSTANTS) for cut in (1, 2)}
 _BUILTIN_CLASSES = _words("dict list set frozenset tuple str int float object")
 
@@ -235,13 +235,11 @@ def named(name: str) -> Value:
 def objection(name: str) -> reasons.Reason:
     parts = name.split(".")
     starts = {".".join(parts[:length]) for length in range(1, len(parts) + 1)}
-    shown = name.removeprefix("builtins.")
+    shown = name.removeprefix("builtins.").replace("PosixPath", "Path")
     if parts[-1] in ("seed", "getstate", "setstate", "get_state", "set_state"):
         return reasons.reseeds(shown)
     if starts & _PROCESS_STATE:
-        return reasons.Reason(
-            "notes", f"it uses {name}, which all its games share", reasons.ON_SELF
-        )
+        return reasons.process_setting(shown)
     if starts & _CLOCKS:
         return reasons.clock(shown)
     return reasons.resource(shown) if starts & _RESOURCES else reasons.unknown(shown)

@@ -2,8 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["notes", "clock", "resources", "random", "unknown"]
-MOST_SERIOUS_FIRST: tuple[Kind, ...] = ("notes", "clock", "resources", "unknown", "random")
+Kind = Literal["notes", "seeding", "clock", "resources", "random", "unknown"]
+MOST_SERIOUS_FIRST: tuple[Kind, ...] = (
+    "notes",
+    "seeding",
+    "clock",
+    "resources",
+    "unknown",
+    "random",
+)
 
 
 class Sharing(NamedTuple):
@@ -28,8 +35,7 @@ class TooLargeError(Exception):
 
 
 ON_SELF = "Keep the notes on self, set in __init__"
-PROMISE = "if games cannot affect each other, set games_at_once on the class"
-TOO_LARGE = Reason("unknown", "it is too large to look through", f"Make it smaller or, {PROMISE}")
+TOO_LARGE = Reason("unknown", "it is too large to look through", "Make it smaller")
 
 
 def rebinds(name: str) -> Reason:
@@ -62,7 +68,7 @@ def shares_generator(name: str) -> Reason:
 
 def reseeds(name: str) -> Reason:
     what = f"it uses {name}, on the random generator that all its games share"
-    return Reason("notes", what, "Draw from self.rng, which is seeded already")
+    return Reason("seeding", what, "Draw from self.rng, which is seeded already")
 
 
 def caches(name: str) -> Reason:
@@ -81,15 +87,21 @@ def clock(name: str) -> Reason:
 
 
 def resource(name: str) -> Reason:
-    what = f"it uses {name} in play, and files and threads belong to the whole process"
-    return Reason("resources", what, "Read files at the top of the file, and log with print()")
+    what = f"it uses {name} during a game, and files and threads belong to the whole process"
+    cure = "Do without threads, read files at the top of the file, and log with print()"
+    return Reason("resources", what, cure)
+
+
+def process_setting(name: str) -> Reason:
+    what = f"it uses {name} during a game, which belongs to the whole process"
+    return Reason("resources", what, "Keep notes on self, and log with print()")
 
 
 def unknown(name: str) -> Reason:
     what = f"it uses {name}, and Arena cannot tell what that shares"
-    return Reason("unknown", what, f"Use it only at the top of the file or, {PROMISE}")
+    return Reason("unknown", what, "Do without it, or use it only at the top of the file")
 
 
 def imports_late(name: str) -> Reason:
-    what = f'it imports "{name}" only in play, so Arena cannot tell what that shares'
+    what = f'it imports "{name}" only during a game, so Arena cannot tell what that shares'
     return Reason("unknown", what, "Move the import to the top of the file")

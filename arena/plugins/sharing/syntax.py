@@ -3,11 +3,11 @@
 import ast
 import os
 from collections.abc import Iterator
-from importlib.util import decode_source
+from pathlib import Path
 from types import CodeType
 
 from arena.plugins.sharing.reasons import TooLargeError
-from arena.plugins.source import BotSource
+from arena.plugins.source import BotSource, compilable
 
 MAX_BYTES = 400_000
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -33,7 +33,7 @@ class OwnFiles:
         if path not in self.texts:
             if os.path.getsize(path) + sum(map(len, self.texts.values())) > MAX_BYTES:
                 raise TooLargeError
-            self.texts[path] = _read(path)
+            self.texts[path] = str(compilable(Path(path).read_bytes()))
         return self.texts[path]
 
     def tree(self, path: str) -> ast.Module:
@@ -62,12 +62,6 @@ class OwnFiles:
             elif isinstance(node, ast.Attribute) and owner and node.attr[:2] == "__":
                 node.attr = node.attr if node.attr[-2:] == "__" else f"_{owner}{node.attr}"
             pending += [(child, owner) for child in ast.iter_child_nodes(node)]
-
-
-def _read(path: str) -> str:
-    with open(path, "rb") as stream:
-        data = stream.read()
-    return data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else decode_source(data)
 
 
 class Scope:

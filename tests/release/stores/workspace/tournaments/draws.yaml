@@ -1,0 +1,4 @@
+game: {name: pig, goal: 12}
+bots: [draws, mixed]
+games: 12
+seed: 13
