@@ -22,6 +22,7 @@ def win_rate(bot, dummies, games):
     return rate, 3 * math.sqrt(rate * (1 - rate) / games)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dummies", "floor"), [(1, 0.97), (3, 0.94), (10, 0.94), (40, 0.93), (100, 0.90)]
 )
@@ -30,6 +31,7 @@ def test_learned_is_far_above_the_published_players(dummies, floor):
     assert rate - error > floor
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "dummies"),
     [("learned", 2), ("learned", 30), ("crowd_beater", 20), ("crowd_beater", 60)],
@@ -49,12 +51,14 @@ def places(bot, others, games):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("others", [*([bot] for bot in SIMPLE), SIMPLE, [*SIMPLE, "dummie"]])
 def test_complex_minded_finishes_ahead_of_the_simple_minded(others):
     mean = places("complex_minded", others, 200)
     assert mean.pop("complex_minded") < min(mean.values()) - 0.3
 
 
+@pytest.mark.slow
 def test_complex_minded_does_worse_without_the_wins_piles(tmp_path):
     source = (ROOT / "bots/war/complex_minded.py").read_text()
     (tmp_path / "blind.py").write_text(re.sub(r"view\.wins\[[\w.]+\]", r"\g<0>[:0]", source))
@@ -79,6 +83,7 @@ def test_it_plays_a_crowd_alike_in_python_and_never_loops_with_lowest(bot):
     assert "max_rounds" not in WarTable([bot, "lowest"]).compiled(100)[0].reasons
 
 
+@pytest.mark.slow
 def test_training_starts_from_nothing_and_learns(tmp_path):
     out = tmp_path / "weights.json"
     command = [sys.executable, ROOT / "benchmarks/train_learned.py", "--generations", "1"]

@@ -70,6 +70,7 @@ def test_python_play_imports_no_numba():
     assert printed(start(PLAY.replace("assert_same(2)", "stepped(0)"))) == "False"
 
 
+@pytest.mark.slow
 def test_an_edit_of_anything_that_a_bot_reads_changes_its_play(tmp_path, monkeypatch):
     folder = tmp_path / "mine"
     folder.mkdir()

@@ -74,6 +74,7 @@ def test_a_package_that_fails_at_import_is_told_once(space, trusted, package):
     assert space.csvs() == trusted
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_changes_no_result(space, trusted):
     cache = space.root / "cache"
     run(space, XDG_CACHE_HOME=str(cache))

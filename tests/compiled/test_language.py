@@ -38,6 +38,7 @@ def stirring(tmp_path, expressions, setup="pass", after=""):
     return table_of(tmp_path, f"{start}{lines}    return hand[s % len(hand)]\n", after)
 
 
+@pytest.mark.slow
 def test_the_view_holds_what_it_does_in_python(tmp_path):
     body = """
     def fold(self, s, cards):
@@ -59,6 +60,7 @@ def test_the_view_holds_what_it_does_in_python(tmp_path):
     table_of(tmp_path, body).assert_same(8)
 
 
+@pytest.mark.slow
 def test_sequences_behave_as_tuples(tmp_path):
     expressions = """
         hand[-1] + hand[n % len(hand)] + view.rivals[-1] + len(view.hands[1:])
@@ -84,6 +86,7 @@ def test_the_generator_matches_bit_for_bit(tmp_path):
     stirring(tmp_path, expressions).assert_same(8)
 
 
+@pytest.mark.slow
 def test_arithmetic_matches_to_the_last_bit(tmp_path):
     expressions = """
         n // 3 + n % -4 + -n + (n << 3) + (n >> 1) + (n & 5) + abs(n) + n**3 + n / 7
@@ -135,6 +138,7 @@ REMEMBERS = """
 """
 
 
+@pytest.mark.slow
 def test_each_seat_of_each_game_has_its_own_memory(tmp_path):
     table_of(tmp_path, REMEMBERS).assert_same(8)
 

@@ -58,6 +58,7 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_a_local_runs_csvs_even_when_a_worker_is_killed(space, cluster):
     address, workers = cluster
     slow = "time.sleep(0.0005); return self.rng.choice(view.hand)"
