@@ -26,6 +26,7 @@ def examples(page):
     return [b for b in blocks if b[0] in ("python", "console", "yaml") or FILE.match(b[1])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, space):
     if page.name == "openspiel.md":

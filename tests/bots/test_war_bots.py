@@ -77,6 +77,7 @@ def test_crowd_beater_ties_only_when_it_can_pay_for_the_war():
     assert bot.act(game.position([[2, 13, 13], *crowd]).view(0)) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["complex_minded", "crowd_beater", "learned"])
 def test_it_plays_a_crowd_alike_in_python_and_never_loops_with_lowest(bot):
     WarTable([bot] + ["dummie"] * 30, max_rounds=250).assert_same(3)

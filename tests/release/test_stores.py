@@ -100,6 +100,7 @@ def test_a_rerun_plays_no_game_and_writes_the_same_csvs(released, name):
     assert_results_are_the_released(released, name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "again"), DOUBTFUL.items())
 def test_only_the_games_that_may_have_been_wrong_are_played_again_and_only_once(
     released, name, again

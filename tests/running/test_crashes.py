@@ -44,6 +44,7 @@ def resumed(space):
     return int(re.search(r"(\d+) were stored", printed)[1])
 
 
+@pytest.mark.slow
 def test_a_killed_parent_leaves_no_process_and_the_same_command_resumes(space, midway, unbroken):
     run, family = midway
     run.kill()
@@ -62,6 +63,7 @@ def test_a_killed_workers_batch_is_played_again(space, midway, unbroken):
     until(lambda: all_ended(family))
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_was_finished(space, midway, unbroken):
     run, family = midway
     os.killpg(run.pid, signal.SIGINT)
@@ -81,6 +83,7 @@ def test_a_second_run_on_the_same_results_is_turned_away(space, midway, unbroken
     assert run.wait() == 0 and space.csvs() == unbroken
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_up_gets_a_message_and_damages_nothing(space, unbroken):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
@@ -98,6 +101,7 @@ def test_a_batch_that_kills_two_workers_stops_the_run(space):
         space.run(bots=["killer", "lowest"], games=2, trusted=True)
 
 
+@pytest.mark.slow
 def test_editing_a_bot_during_a_run_changes_nothing_in_it(space, unbroken):
     run = space.start("run", furnish(space))
     until(lambda: "started worker" in space.log())

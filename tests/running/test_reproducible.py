@@ -7,6 +7,7 @@ import arena
 SHORT = {"name": "war", "max_rounds": 80}
 
 
+@pytest.mark.slow
 def test_csvs_are_the_same_for_any_workers_and_in_either_mode(space):
     space.bot("steady", "return self.rng.choice(view.hand)")
     space.bot("shaky", "return view.hand[int(self.rng.random() < 0.002) * 999]")
