@@ -1,5 +1,6 @@
 """Running a whole command in a scratch workspace, and measuring it from outside."""
 
+import argparse
 import os
 import statistics
 import sys
@@ -87,3 +88,20 @@ def ratio(title: str, repeats: int, pair: Callable[[], tuple[float, float]]) -> 
         f"({min(ratios):.3g} to {max(ratios):.3g})",
         flush=True,
     )
+
+
+def run_parts(
+    about: str | None,
+    parts: Sequence[Callable[[Path, int], None]],
+    warm_up: Callable[[Path], dict[str, Any]],
+) -> None:
+    """Run the parts that the command line names. `warm_up` gives a tournament to play first."""
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("parts", nargs="*", help=", ".join(by_name))
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    with workspace() as folder:
+        run(folder, warm_up(folder))
+        for name in arguments.parts or by_name:
+            by_name[name](folder, arguments.repeats)

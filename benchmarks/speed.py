@@ -3,7 +3,6 @@
 python -m benchmarks.speed [sweep] [isolated] [dilemma] [scaling] [memory] [--repeats 3]
 """
 
-import argparse
 import math
 import sys
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 from statistics import harmonic_mean
 from typing import Any
 
-from benchmarks.measuring import ARENA, against_dummies, measure, ratio, run, workspace
+from benchmarks.measuring import ARENA, against_dummies, measure, ratio, run, run_parts
 from benchmarks.peers import ROUNDS, STRATEGIES
 
 ROOT = Path(__file__).parents[1]
@@ -85,17 +84,9 @@ def memory(folder: Path, repeats: int) -> None:
     ratio("the parent's MB for 2,000,000 games against 200,000", repeats, pair)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (sweep, isolated, dilemma, scaling, memory)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    with workspace() as folder:
-        run(folder, against_dummies("simple_minded", "1..3", 10, trusted=True))  # warms the caches
-        for name in arguments.parts or parts:
-            parts[name](folder, arguments.repeats)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(
+        __doc__,
+        (sweep, isolated, dilemma, scaling, memory),
+        lambda folder: against_dummies("simple_minded", "1..3", 10, trusted=True),
+    )

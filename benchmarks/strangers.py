@@ -3,7 +3,6 @@
 python -m benchmarks.strangers [swiss] [round_robin] [growth] [alone] [sharing] [--repeats 3]
 """
 
-import argparse
 import statistics
 import time
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measuring import Cost, ratio, run, workspace
+from benchmarks.measuring import Cost, ratio, run, run_parts, workspace
 
 PIG = {"name": "pig", "goal": 30}
 HOLDS_AT = """from arena import Bot
@@ -112,17 +111,7 @@ def sharing(folder: Path, repeats: int) -> None:
             ratio(f"two runs at once against one, --workers {workers}, wall seconds", repeats, pair)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (swiss, round_robin, growth, alone, sharing)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    with workspace() as folder:
-        run(folder, pig_field(folder, 2))  # warms the caches
-        for name in arguments.parts or parts:
-            parts[name](folder, arguments.repeats)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(
+        __doc__, (swiss, round_robin, growth, alone, sharing), lambda folder: pig_field(folder, 2)
+    )
