@@ -11,7 +11,6 @@ from arena.plugins.source import BotSource, compilable
 
 MAX_BYTES = 400_000
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class OwnFiles:
