@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from arena.files import folder_for_bots
@@ -82,21 +83,19 @@ def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResul
         result.load_seconds = player.seconds
         result.interleaving = way = player.interleaving()
         before = player.seconds
-        played = _first_pass(Trial(settings.game, player, settings.seats, way), result)
+        new_trial = partial(Trial, settings.game, player, settings.seats, way)
+        played = _first_pass(new_trial(), result)
         result.seconds = player.seconds - before
         result.moves, result.longest = player.moves, player.longest_move
         player.stop()
         result.output = player.transcript.take(label)
         if not result.faults:
-            again = Trial(settings.game, player, settings.seats, way)
-            _second_pass(again, played, result)
-            player.stop()
-        if (
-            not result.faults
-            and _DOES_NOT_REPEAT not in result.warnings
-            and _is_interleaved(way, settings)
-        ):
-            _interleaved_pass(Trial(settings.game, player, settings.seats, way), played, result)
+            if not _repeats(new_trial(), played):
+                result.warnings.append(_DOES_NOT_REPEAT)
+            elif _is_interleaved(way, settings):
+                player.stop()
+                if not _repeats_interleaved(new_trial(), played):
+                    result.warnings.append(_MIXES_GAMES)
     except PlayerLost as lost:
         result.faults.append(lost.fault)
         result.output = player.transcript.take(label)
@@ -123,11 +122,10 @@ def _first_pass(trial: Trial, result: CheckResult) -> list[GameInProgress]:
     return played
 
 
-def _second_pass(trial: Trial, played: list[GameInProgress], result: CheckResult) -> None:
+def _repeats(trial: Trial, played: list[GameInProgress]) -> bool:
     """The same games in a new process and in reverse, which shows what a bot carries over."""
     again = trial.games(range(len(played) - 1, -1, -1))
-    if any(game.moves != played[game.number].moves for game in again):
-        result.warnings.append(_DOES_NOT_REPEAT)
+    return all(game.moves == played[game.number].moves for game in again)
 
 
 def _is_interleaved(way: Interleaving, settings: CheckSettings) -> bool:
@@ -135,12 +133,11 @@ def _is_interleaved(way: Interleaving, settings: CheckSettings) -> bool:
     return not (way.alone or way.draws or settings.games_at_once == 1)
 
 
-def _interleaved_pass(trial: Trial, played: list[GameInProgress], result: CheckResult) -> None:
+def _repeats_interleaved(trial: Trial, played: list[GameInProgress]) -> bool:
     """Chiefly for programs and for bots that promise `games_at_once`, which are taken on trust."""
     again: dict[int, GameInProgress] = {}
     trial.play(range(len(played)), lambda game: again.update({game.number: game}))
-    if any(again[game.number].moves != game.moves for game in played):
-        result.warnings.append(_MIXES_GAMES)
+    return all(again[game.number].moves == game.moves for game in played)
 
 
 def debug_game(entry: Entry, settings: CheckSettings, number: int) -> tuple[Outcome, int]:
