@@ -19,6 +19,9 @@ BUILT_IN = {
     "nim_rand": "NimRand",
     "pig": "Pig",
     "micro_poker": "MicroPoker",
+    "connect_four": "ConnectFour",
+    "othello": "Othello",
+    "tron": "Tron",
 }
 FILE_SUFFIXES = (".yaml", ".yml", ".efg", ".nfg", ".py")
 OPENSPIEL = "openspiel:"

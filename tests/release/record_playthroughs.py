@@ -137,6 +137,22 @@ SCENARIOS = {
             *("high, hold, fold", "high, hold, see"),
         )
     ],
+    "connect_four": [
+        Scenario("four on a diagonal", script="0, 1, 1, 2, 2, 3, 2, 3, 3, 6, 3"),
+        Scenario(
+            "a full board", {"rows": 2, "columns": 3, "in_a_row": 3}, script="0, 1, 2, 0, 1, 2"
+        ),
+    ],
+    "othello": [
+        Scenario("the shortest game", script="e6, f4, e3, f6, g5, d6, e7, f5, c5"),
+        Scenario("a small board, with a pass", {"size": 4}, seed=1),
+    ],
+    "tron": [
+        Scenario("the usual board, and turning back", script="right left, down right"),
+        Scenario("head-on", {"width": 5, "height": 5}, script="right up, down left"),
+        Scenario("three seats", seats=3),
+        Scenario("four seats", {"width": 7, "height": 6}, seats=4, seed=1),
+    ],
     "repeated.yaml": [
         Scenario("the file's own number of rounds", script="up middle, up right"),
         Scenario("more rounds", {"rounds": 4}, script="up left, down left, down middle"),
