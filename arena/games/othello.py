@@ -16,35 +16,56 @@ EMPTY = "."
 DISCS = "XO"
 """Seat 0 plays X, which is black, and seat 1 plays O, which is white."""
 LETTERS = "abcdefghijklmnop"
-DIRECTIONS = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
-"""Each is a step in rows and in columns."""
 
 
 def name_of(row: int, column: int) -> str:
     return f"{LETTERS[column]}{row + 1}"
 
 
-def trapped(board: Board, seat: int, row: int, column: int) -> list[tuple[int, int]]:
-    """The discs that `seat` would turn over by playing on this square."""
-    own, other, size = DISCS[seat], DISCS[1 - seat], len(board)
-    found = []
-    for down, right in DIRECTIONS:
-        r, c, length = row + down, column + right, 0
-        while 0 <= r < size and 0 <= c < size and board[r][c] == other:
-            r, c, length = r + down, c + right, length + 1
-        if length and 0 <= r < size and 0 <= c < size and board[r][c] == own:
-            for step in range(1, length + 1):
-                found.append((row + step * down, column + step * right))
-    return found
+def walled(board: Board) -> str:
+    """The board as one string, with a wall of # all round, so that no line runs off the edge.
+
+    With rows of `width` cells, walls included, a square is at (row + 1) * width + column + 1.
+    """
+    wall = "#" * (len(board) + 2)
+    return f"{wall}#{'##'.join(board)}#{wall}"
+
+
+def steps(width: int) -> tuple[int, ...]:
+    """From a square of a walled board to its eight neighbours."""
+    return -width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1
+
+
+def after_playing(board: Board, seat: int, row: int, column: int) -> Board:
+    """The board with a new disc, and with each line that it traps turned over."""
+    cells, width = list(walled(board)), len(board) + 2
+    own, other = DISCS[seat], DISCS[1 - seat]
+    start = (row + 1) * width + column + 1
+    for step in steps(width):
+        end = start + step
+        while cells[end] == other:
+            end += step
+        if cells[end] == own:
+            for square in range(start, end, step):
+                cells[square] = own
+    return tuple("".join(cells).replace("#", " ").split())
 
 
 def playable_squares(board: Board, seat: int) -> tuple[str, ...]:
-    squares = []
-    for row, cells in enumerate(board):
-        for column, cell in enumerate(cells):
-            if cell == EMPTY and trapped(board, seat, row, column):
-                squares.append(name_of(row, column))
-    return tuple(squares)
+    """The empty squares that a line of the other seat's discs leads to, from one of this seat's."""
+    cells, width = walled(board), len(board) + 2
+    own, other = DISCS[seat], DISCS[1 - seat]
+    starts = [square for square, cell in enumerate(cells) if cell == own]
+    found = set()
+    for step in steps(width):
+        for start in starts:
+            end = start + step
+            if cells[end] == other:
+                while cells[end] == other:
+                    end += step
+                if cells[end] == EMPTY:
+                    found.add(end)
+    return tuple([name_of(square // width - 1, square % width - 1) for square in sorted(found)])
 
 
 def actions_for(board: Board, seat: int) -> tuple[str, ...]:
@@ -107,10 +128,7 @@ class OthelloState(State):
             raise ValueError(f"{action!r} is not one of the legal actions {self.legal}.")
         if action != "pass":
             row, column = int(action[1:]) - 1, LETTERS.index(action[0])
-            rows = list(self.board)
-            for r, c in [(row, column), *trapped(self.board, self.turn, row, column)]:
-                rows[r] = rows[r][:c] + DISCS[self.turn] + rows[r][c + 1 :]
-            self.board = tuple(rows)
+            self.board = after_playing(self.board, self.turn, row, column)
         self.turn = 1 - self.turn
         self.legal = actions_for(self.board, self.turn)
 
