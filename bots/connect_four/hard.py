@@ -43,12 +43,14 @@ class Hard(Bot):
 
     def act(self, view: Any) -> int:
         self.positions_left = self.positions
-        # The backstop: no move takes more than a tenth of the time that the game has left.
-        self.stop_at = max(self.time_left() - self.time_left("game") / 10, self.time_left() / 5)
+        empty_cells = "".join(view.board).count(".")
+        # The backstop: a move gets a share of the game's time, and never all of its own limit.
+        share = self.time_left("game") / (5 + empty_cells / 4)
+        self.stop_at = max(self.time_left() - share, self.time_left() / 5)
         state = view.sample(self.rng)
         columns = self.middle_first(view.legal_actions)
         with suppress(SearchOver):
-            for depth in range("".join(view.board).count(".")):
+            for depth in range(empty_cells):
                 best = -inf
                 for column in list(columns):
                     value = self.value(state, column, depth, best, inf)

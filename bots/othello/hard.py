@@ -31,20 +31,22 @@ def corner_points(board: tuple[str, ...]) -> int:
 
 
 class Hard(Bot):
-    def __init__(self, positions: int = 500) -> None:
+    def __init__(self, positions: int = 1000) -> None:
         self.positions = positions
 
     def act(self, view: Any) -> str:
         self.positions_left = self.positions
-        # The backstop: no move takes more than a tenth of the time that the game has left.
-        self.stop_at = max(self.time_left() - self.time_left("game") / 10, self.time_left() / 5)
+        empty_cells = "".join(view.board).count(".")
+        # The backstop: a move gets a share of the game's time, and never all of its own limit.
+        share = self.time_left("game") / (5 + empty_cells / 4)
+        self.stop_at = max(self.time_left() - share, self.time_left() / 5)
         actions: list[str] = list(view.legal_actions)
         if len(actions) == 1:
             return actions[0]
         state = view.sample(self.rng)
         with suppress(SearchOver):
             # Each empty square may take a pass as well as a move.
-            for depth in range(2 * "".join(view.board).count(".")):
+            for depth in range(2 * empty_cells):
                 best = -inf
                 for action in list(actions):
                     value = self.value(state, action, depth, best, inf)

@@ -27,8 +27,10 @@ class Hard(Bot):
 
     def act(self, view: Any) -> str:
         self.positions_left = self.positions
-        # The backstop: no move takes more than a tenth of the time that the game has left.
-        self.stop_at = max(self.time_left() - self.time_left("game") / 10, self.time_left() / 5)
+        empty_cells = "".join(view.board).count(".")
+        # The backstop: a move gets a share of the game's time, and never all of its own limit.
+        share = self.time_left("game") / (5 + empty_cells / 4)
+        self.stop_at = max(self.time_left() - share, self.time_left() / 5)
         empty = sum(1 << at for at, cell in enumerate("|".join(view.board)) if cell == ".")
         row, column = head = view.heads[view.seat]
         rivals = [other for other in view.heads if other and other != head]
@@ -42,7 +44,7 @@ class Hard(Bot):
         cells = [cell for cell in actions if cell & empty]
         cells = [cell for cell in cells if not cell & self.around(self.others)] or cells
         with suppress(SearchOver):
-            for depth in range(empty.bit_count() if len(cells) > 1 else 0):
+            for depth in range(empty_cells if len(cells) > 1 else 0):
                 best = -inf
                 for cell in list(cells):
                     value = self.value(empty, cell, rival, depth, best, inf)
