@@ -36,3 +36,9 @@ def decode_python(data: bytes) -> str | None:
         if "\0" not in text:
             return text
     return decode_text(data)
+
+
+def compilable(data: bytes) -> str | bytes:
+    """A Python file, for `compile` or `ast.parse`. If it is not text, they will say so."""
+    text = decode_python(data)
+    return data if text is None else text.lstrip("\ufeff").rstrip("\x1a")

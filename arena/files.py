@@ -1,6 +1,7 @@
-"""Writing a file so that no reader sees half of it, and temporary folders."""
+"""Writing a file so that no reader sees half of it, temporary folders, and a folder's content."""
 
 import errno
+import hashlib
 import os
 import shutil
 import tempfile
@@ -12,6 +13,7 @@ from arena.errors import ArenaError
 
 CURRENT_FOLDER = Path()
 """The workspace of the commands and of the public functions. Everything else is passed one."""
+CLUTTER = frozenset({"__pycache__", ".git", ".DS_Store", "__MACOSX", ".ipynb_checkpoints"})
 
 
 @contextmanager
@@ -60,3 +62,33 @@ def flush_to_disk(path: Path) -> None:
             raise
     finally:
         os.close(handle)
+
+
+def files_of(path: str) -> Iterator[tuple[str, str]]:
+    """Each file and link in a folder, by its name there, in a fixed order. A file has no name."""
+    if not os.path.isdir(path):
+        yield "", path
+        return
+    for folder, folders, files in os.walk(path):
+        folders[:] = sorted(set(folders) - CLUTTER)
+        for name in sorted({*files, *folders} - CLUTTER):
+            file = os.path.join(folder, name)
+            if os.path.islink(file) or os.path.isfile(file):
+                yield os.path.relpath(file, path).replace(os.sep, "/"), file
+
+
+def digest_of_files(path: str) -> str:
+    """Stores hold these, so the way that they are made is frozen."""
+    digest = hashlib.sha256()
+    try:
+        for name, file in files_of(path):
+            digest.update(os.fsencode(name) + b"\0")
+            if os.path.islink(file):
+                digest.update(os.fsencode(os.readlink(file)))
+            else:
+                with open(file, "rb") as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+    except OSError as error:
+        # Not an error yet: a bot gets a load fault, and the others play.
+        digest.update(f"unreadable {error.errno}".encode())
+    return digest.hexdigest()[:32]

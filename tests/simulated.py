@@ -47,7 +47,7 @@ def records_of(bots, places, start=0, scores=None, rounds=None, faults=(), diges
 def play(table, skills, games, rng, margin=0.0, shared_luck=0.0):
     """`shared_luck` is the share of a bot's variance that holds for all the games of a deal."""
     owners = np.repeat(np.arange(len(table.names)), table.copies)
-    seats = table.seats
+    seats = table.sides
     luck = rng.normal(size=(games // seats + 1, seats))[np.arange(games) // seats]
     noise = math.sqrt(shared_luck) * luck
     noise += math.sqrt(1 - shared_luck) * rng.normal(size=(games, seats))

@@ -48,7 +48,7 @@ class SimulatedRun:
         shown = np.array([self.skills[name] for name in names])[bots] + BETA * luck
         behind = (shown[:, None, :] > shown[:, :, None]).sum(axis=2)
         digests = hashed(*bits.T) & ~np.uint64(0xFF) | bits.sum(axis=1) & np.uint64(0xFF)
-        scores = 1 - behind / (table.seats - 1)
+        scores = 1 - behind / (table.sides - 1)
         return records_of(bots, 1 + behind, batch.start, scores, digests=digests)
 
     # As the store is to a format
@@ -76,7 +76,7 @@ class SimulatedRun:
         for table, batches in self.played.items():
             skills = np.array([self.skills[name] for name in table.names])
             shares = (ndtr((skills[:, None] - skills) / (2**0.5 * BETA)).sum(axis=1) - 0.5) / (
-                table.seats - 1
+                table.sides - 1
             )
             for name, share in zip(table.names, shares):
                 expected[name] += share * sum(map(len, batches.values()))

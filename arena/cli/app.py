@@ -57,18 +57,14 @@ def main() -> None:
     # Importing pandas and the like makes many objects and no garbage; so does leaving.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    from arena.games.watchdog import watching_games
+
     try:
-        app(prog_name="arena")
+        with watching_games():
+            app(prog_name="arena")
     except ArenaError as error:
         warn(str(error))
         sys.exit(2)
-    except Exception as error:
-        from arena.games.blame import game_file_error
-
-        if blamed := game_file_error(error):
-            warn(str(blamed))
-        elif isinstance(error, OSError):
-            warn(f"{error.filename or 'arena'}: {error.strerror or error}.")
-        else:
-            raise
+    except OSError as error:
+        warn(f"{error.filename or 'arena'}: {error.strerror or error}.")
         sys.exit(2)

@@ -51,6 +51,12 @@ OpeningsOption = Annotated[
         help="Start each deal with N turns of random play, or with a line of this file.",
     ),
 ]
+RoleOption = Annotated[
+    str | None,
+    typer.Option(
+        "--role", metavar="ROLE", help="Keep the bot to one role: its name, or a seat's number."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Worker processes (default: one per core).")

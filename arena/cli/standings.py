@@ -24,8 +24,11 @@ def show(results: Results) -> None:
     games = counted(results._details.games, "game")
     say(f"{about.name}: {games} of {about.game_name}, ranked by {_RANKED_BY[about.rank_by]}")
     decimals = 0 if about.ratings == "elo" else 2
-    rows = (_cells(row, decimals) for row in results.leaderboard.itertuples())
-    show_table(_HEADINGS, rows, left=["bot"])
+    for role in about.roles:
+        if role:
+            say(f"\nRole: {role}")
+        own = results.leaderboard[results.leaderboard["role"] == role]
+        show_table(_HEADINGS, (_cells(row, decimals) for row in own.itertuples()), left=["bot"])
     if caution := about.format_class.caution:
         say(caution)
     for line in about.format_class.summary(about.matches):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -101,3 +102,21 @@ def chosen_bot(word: str, settings: Tournament) -> Entry:
     return next(entered, None) or BotFinder(settings.game.name, settings.workspace).find_or_read(
         word
     )
+
+
+def in_one_role(bots: Sequence[Entry], role: str | None, settings: Tournament) -> list[Entry]:
+    """In the role given, or else in the one that the tournament has them in."""
+    from arena.plugins.finding import folded
+    from arena.tournament.roles import in_role
+
+    names = {folded(entry.name) for entry in bots}
+    held = sorted({entry.role for entry in settings.bots if folded(entry.name) in names} - {""})
+    if role is None and len(held) != 1:
+        if not (roles := sorted({entry.role for entry in settings.bots} - {""})):
+            return list(bots)
+        raise ArenaError(
+            f"{settings.file} has the roles {' and '.join(roles)}, and a bot is measured in one. "
+            "Say which with --role."
+        )
+    seats = settings.fewest_seats
+    return [in_role(e, role or held[0], settings.game, seats, settings.bots) for e in bots]

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from arena.compiled.words import Shape, Unsupported, is_sequence, nested, put, shape_of, words_of
+from arena.games.library import is_in_a_library
 from arena.plugins.bot import Bot
 from arena.plugins.loading import LoadedBot
 from arena.plugins.source import BotSource
@@ -39,7 +40,7 @@ class Refusal(Exception):
 
 
 def owns(source: BotSource, file: str) -> bool:
-    return file == source.path or file.startswith(source.path + os.sep)
+    return file == source.path or file.startswith(source.path + os.sep) or is_in_a_library(file)
 
 
 def code_within(code: CodeType) -> Iterator[CodeType]:
@@ -72,7 +73,7 @@ class BotAnalysis:
         if "STORE_SUBSCR" in self._operations:
             self._allow_writes(first, second)
         self._pack(first)
-        facts = (source.digest, after[0], self.shapes, sorted(self.unsupported))
+        facts = (source.digest, bot.game._library, after[0], self.shapes, sorted(self.unsupported))
         self.key = hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     def _read(self, bot: LoadedBot, seed: int) -> tuple[dict[str, Any], tuple[Any, Any]]:

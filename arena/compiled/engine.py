@@ -14,6 +14,7 @@ from arena.compiled.analysis import BotAnalysis, Refusal, owns
 from arena.compiled.cache import MachineCode, address_of
 from arena.compiled.kernel_state import FAULT, POINTERS, REASONS, STOP_EARLY, new_state
 from arena.games.interface import Game
+from arena.games.library import as_in_the_workspace, is_in_a_library
 from arena.games.war import War
 from arena.plugins.explaining import explain
 from arena.plugins.loading import LoadedBot
@@ -49,7 +50,7 @@ def play_batch(
 ) -> tuple[Records, list[int]]:
     """As `play_compiled`, but only a failure that is one bot's own becomes `NotCompilable`."""
     assert isinstance(game, War)
-    table, games, seats = batch.table, len(batch), batch.table.seats
+    table, games, seats = batch.table, len(batch), batch.table.sides
     game._require_seats(seats)
     compiled_bots = [
         _compiled_bot(bot, entry.source, openings is not None)
@@ -103,6 +104,7 @@ def play_batch(
         digests=np.array(digests, np.uint64),
         openings=opening_lengths,
         moves=KeptMoves(kept),
+        has_roles=table.has_roles,
     )
     for number in again:
         records.moves.encoded.pop(number, None)
@@ -111,9 +113,9 @@ def play_batch(
 
 def _seating(deals: Deals, batch: Batch) -> np.ndarray:
     """Games by seats: `Deals.seating` once for each deal, and its rotations all at once."""
-    seats = batch.table.seats
-    deal, turn = np.divmod(np.arange(batch.start, batch.stop), seats)
-    firsts = [deals.seating(number * seats) for number in range(deal[0], deal[-1] + 1)]
+    seats, rotations = deals.seats, deals.rotations
+    deal, turn = np.divmod(np.arange(batch.start, batch.stop), rotations)
+    firsts = [deals.seating(number * rotations) for number in range(deal[0], deal[-1] + 1)]
     twice = np.tile(np.take(owners(batch.table), firsts), 2)
     seating: np.ndarray = twice[(deal - deal[0])[:, None], turn[:, None] + np.arange(seats)]
     return seating
@@ -123,8 +125,8 @@ def _openings(
     game: Game, openings: Openings, deals: Deals, batch: Batch
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The kernel's `opening_cards` and `opening_starts`, and each game's number of such moves."""
-    seats = batch.table.seats
-    deal_of = np.arange(batch.start, batch.stop) // seats
+    seats = batch.table.sides
+    deal_of = np.arange(batch.start, batch.stop) // deals.rotations
     cards: list[int] = []
     starts, lengths = [], []
     for deal in range(deal_of[0], deal_of[-1] + 1):
@@ -177,7 +179,9 @@ def _compiled_bot(bot: LoadedBot, source: BotSource, openings: bool) -> _Compile
             forms[openings] = _compile(bot, source, openings)
         except Refusal as refusal:
             where = source.shown
-            if owns(source, refusal.file):
+            if is_in_a_library(refusal.file):
+                where += f", in {as_in_the_workspace(refusal.file)}:{refusal.line}"
+            elif owns(source, refusal.file):
                 where += f"{refusal.file.removeprefix(source.path)}:{refusal.line}"
             forms[openings] = printable(f"{where}: {clip(refusal.cause, 300)}.")
     known = forms[openings]

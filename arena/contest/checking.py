@@ -1,17 +1,18 @@
 """Trial games for one bot, in the same sandbox and under the same limits as a run."""
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial, reduce
 from pathlib import Path
 
 from arena.files import folder_for_bots
 from arena.games.conformance import require_playable
 from arena.games.interface import Game, Outcome
 from arena.players.cache import PlayerCache
-from arena.players.debugging import DebuggedPlayer
+from arena.players.debugging import BotFailed, DebuggedPlayer
 from arena.players.player import Fault, PlayerLost
 from arena.players.usage import Usage
 from arena.plugins.interleaving import Interleaving
@@ -75,28 +76,36 @@ def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResul
     require_playable(settings.game, settings.seats)
     result = CheckResult()
     players = PlayerCache(folder, settings.workspace)
-    player = players.get(settings.game, settings.limits, False, entry)
-    label = trial_label(settings.seats)
+    player_of = partial(players.get, settings.game, settings.limits, False, entry)
+    player, label = player_of(0), trial_label(settings.seats)
+
+    def stop_the_team() -> None:
+        for member in players.in_use:
+            member.stop()
+
+    def printed() -> str:
+        return "".join([member.transcript.take(label) for member in players.in_use])
+
     try:
         player.load()
         result.warnings += [f"this system lacks {lack}" for lack in player.missing_protections]
         result.load_seconds = player.seconds
         result.interleaving = way = player.interleaving()
-        new_trial = partial(Trial, settings.game, player, settings.seats, way, settings.openings)
+        new_trial = partial(Trial, settings.game, player_of, settings.seats, way, settings.openings)
         played = _first_pass(new_trial(), result)
-        result.usage = player.take_usage()
-        player.stop()
-        result.output = player.transcript.take(label)
+        result.usage = reduce(Usage.plus, [member.take_usage() for member in players.in_use])
+        stop_the_team()
+        result.output = printed()
         if not result.faults:
             if not _repeats(new_trial(), played):
                 result.warnings.append(_DOES_NOT_REPEAT)
             elif _is_interleaved(way, settings):
-                player.stop()
+                stop_the_team()
                 if not _repeats_interleaved(new_trial(), played):
                     result.warnings.append(_MIXES_GAMES)
     except PlayerLost as lost:
         result.faults.append(lost.fault)
-        result.output = player.transcript.take(label)
+        result.output = printed()
     finally:
         players.close()
     return result
@@ -112,7 +121,7 @@ def _first_pass(trial: Trial, result: CheckResult) -> list[GameInProgress]:
         faults = [*game.faults.values(), *(fault for _, fault in trial.finish_faults)]
         if faults and not result.faults:
             result.first_faulted = game.number
-        result.faults += [fault for fault in faults if fault not in result.faults]
+        result.faults += [fault for fault in dict.fromkeys(faults) if fault not in result.faults]
         slow = len(played) > 1 and time.monotonic() - started > _ENOUGH_SECONDS
         if slow or len(result.faults) >= _ENOUGH_FAULTS or any(fault.fatal for fault in faults):
             break
@@ -140,8 +149,12 @@ def _repeats_interleaved(trial: Trial, played: list[GameInProgress]) -> bool:
 
 def debug_game(entry: Entry, settings: CheckSettings, number: int) -> tuple[Outcome, int]:
     """One trial game, in this process. Returns its outcome and the bot's seat."""
-    player = DebuggedPlayer(entry, settings.game, settings.limits)
-    trial = Trial(settings.game, player, settings.seats, player.interleaving(), settings.openings)
+    player_of = cache(lambda member: DebuggedPlayer(entry, settings.game, settings.limits))
+    way = player_of(0).interleaving()
+    trial = Trial(settings.game, player_of, settings.seats, way, settings.openings)
     (game,) = trial.games(range(number, number + 1))
+    for fault in game.faults.values():
+        print(fault.detail, file=sys.stderr)
+        raise BotFailed
     assert game.outcome
     return game.outcome, game.bots.index(trial.candidate)

@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from arena.decoding import compilable
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, load_game
 from arena.plugins.finding import bots_in, folded, shipped
-from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY, compilable
+from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY
 from arena.text import clip
 
 _PARSED_BYTES = 200_000

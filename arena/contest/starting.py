@@ -6,13 +6,15 @@ import textwrap
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.files import files_of
+from arena.games.actions import random_action
 from arena.games.interface import Game
 from arena.plugins.finding import require_legal, shipped, without_suffix
-from arena.plugins.source import files_of
+from arena.rng import seeded
 from arena.text import clip, printable
 from arena.tournament.deals import draw
 
-_STARTER = '''"""Plays a random legal action. Say here what your bot does instead."""
+_STARTER = '''"""{idea} Say here what your bot does instead."""
 
 from arena import Bot
 
@@ -22,7 +24,7 @@ class {cls}(Bot):
         # In {game}, a first view looks like this:
 {fields}
         # For chance, use self.rng: it is seeded, so every game can be played again.
-        return self.rng.choice(view.legal_actions)
+        return {action}
 '''
 
 
@@ -55,10 +57,17 @@ def make_starter(name: str, game: Game, folder: Path) -> Path:
         printable(clip(f"view.{key} = {value!r}", 85)) for key, value in view._fields().items()
     ]
     fields = textwrap.indent("\n".join(lines), "        #   ")
+    idea, action = "Plays a random legal action.", "self.rng.choice(view.legal_actions)"
+    if view.legal_actions is None:
+        idea = "Always plays the same action, since this game does not list them."
+        action = ascii(random_action(state, view.seat, seeded(0)))
+    text = _STARTER.format(
+        idea=idea, cls=cls, game=printable(game.name), fields=fields, action=action
+    )
     path = folder / f"{name}.py"
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(_STARTER.format(cls=cls, game=printable(game.name), fields=fields))
+            file.write(text)
     except FileExistsError:
         raise ArenaError(f"{path} is there already. Choose another name.") from None
     return path

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.files import flush_to_disk, remove_tree
+from arena.files import files_of, flush_to_disk, remove_tree
 from arena.locks import locked
 from arena.plugins.finding import (
     OUTGOING,
@@ -18,7 +18,7 @@ from arena.plugins.finding import (
     without_suffix,
 )
 from arena.plugins.links import refuse_links
-from arena.plugins.source import PYTHON_ENTRY, BotSource, Entry, files_of
+from arena.plugins.source import PYTHON_ENTRY, BotSource, Entry
 
 _INCOMING = ".incoming"
 _PATIENCE_SECONDS = 60

@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
+from arena.files import CURRENT_FOLDER
 from arena.games import field_packing  # noqa: F401  (it registers itself)
 from arena.games.interface import Game
+from arena.games.library import read_library
 from arena.values import as_spelt, defaults, settle_options, text_keys
 
 BUILT_IN = {
@@ -37,6 +40,12 @@ class GameSpec:
     options: tuple[tuple[str, Any], ...] = ()
     text: str | None = None
     """A game file's content, so that the file need not be there, or the same, later."""
+    library: str | None = None
+    """The digest of the workspace's library."""
+
+    @property
+    def is_a_python_file(self) -> bool:
+        return self.source.lower().endswith(".py")
 
     def load(self) -> Game:
         return _cached(self)
@@ -44,7 +53,7 @@ class GameSpec:
 
 @lru_cache(maxsize=32)
 def _cached(spec: GameSpec) -> Game:
-    return _build(spec.source, dict(spec.options), spec.text, spec.source)
+    return _build(spec.source, dict(spec.options), spec.text, spec.source, spec.library)
 
 
 def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
@@ -52,28 +61,33 @@ def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
     return game_with_options(name, options)
 
 
-def game_with_options(name: str | os.PathLike[str], options: Mapping[str, Any]) -> Game:
-    source = os.fspath(name).strip()
-    if source.lower().endswith(FILE_SUFFIXES):
+def game_with_options(
+    name: str | os.PathLike[str], options: Mapping[str, Any], workspace: Path = CURRENT_FOLDER
+) -> Game:
+    shown, text = os.fspath(name).strip(), None
+    if shown.lower().endswith(FILE_SUFFIXES):
         from arena.documents import read_text
 
-        text = read_text(source, MAX_FILE_BYTES)
-        return _build(os.path.basename(source), options, text, source)
-    if source.lower().startswith(OPENSPIEL):
-        return _build(OPENSPIEL + source[len(OPENSPIEL) :].strip(), options, None, source)
-    return _build(source.lower().replace("-", "_").replace(" ", "_"), options, None, source)
+        source, text = os.path.basename(shown), read_text(shown, MAX_FILE_BYTES)
+    elif shown.lower().startswith(OPENSPIEL):
+        source = OPENSPIEL + shown[len(OPENSPIEL) :].strip()
+    else:
+        source = shown.lower().replace("-", "_").replace(" ", "_")
+    return _build(source, options, text, shown, read_library(workspace))
 
 
 def as_game(game: Game | str | os.PathLike[str]) -> Game:
     return game if isinstance(game, Game) else load_game(game)
 
 
-def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) -> Game:
+def _build(
+    source: str, given: Mapping[str, Any], text: str | None, shown: str, library: str | None
+) -> Game:
     make: Callable[..., Game]
     if text is not None:
         from arena.games.files import read_game
 
-        name, make = os.path.splitext(source)[0], read_game(shown, text)
+        name, make = os.path.splitext(source)[0], read_game(shown, text, library)
         known = defaults(make)
         given = as_spelt(given, text_keys(known))
     elif source.startswith(OPENSPIEL):
@@ -95,7 +109,7 @@ def _build(source: str, given: Mapping[str, Any], text: str | None, shown: str) 
     game.name = name
     game.options = MappingProxyType(options)
     changed = [(key, value) for key, value in sorted(options.items()) if value != known[key]]
-    game._spec = GameSpec(source, tuple(changed), text)
+    game._spec = GameSpec(source, tuple(changed), text, library)
     return game
 
 

@@ -1,4 +1,8 @@
-"""The one interface that the referee, the solvers, search bots and users' games share."""
+"""The one interface that the referee, the solvers, search bots and users' games share.
+
+The optional `teams`, `roles`, `picture`, `is_legal` and `random_action` are not defined here. A
+game may use those names for fields of its own, and a dataclass would take ours for their defaults.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ if TYPE_CHECKING:
 
     from arena.games.catalog import GameSpec
 
-Action: TypeAlias = int | str | tuple["Action", ...]
+Action: TypeAlias = int | float | str | tuple["Action", ...]
 """A move. Its text form is `str(action)`."""
 
 
@@ -57,7 +61,8 @@ class View:
     """
 
     seat: int
-    legal_actions: tuple[Any, ...]
+    legal_actions: tuple[Any, ...] | Any
+    """None for a mover whose actions are too many to list."""
 
     def sample(self, rng: Random) -> State:
         """A full state that agrees with this view, with whatever is hidden drawn at random."""
@@ -86,8 +91,9 @@ class State(ABC):
         return ()
 
     @abstractmethod
-    def legal_actions(self, seat: int) -> Sequence[Any]:
-        """The distinct actions open to a mover, in a fixed order."""
+    def legal_actions(self, seat: int) -> Sequence[Any] | Any:
+        """The distinct actions open to a mover, in a fixed order. If they are too many to list it
+        gives None, and the state has `is_legal(seat, action)` and `random_action(seat, rng)`."""
 
     @abstractmethod
     def apply(self, *actions: Any) -> None:
@@ -155,6 +161,8 @@ class Game(ABC):
     elimination: bool = False
 
     _spec: GameSpec | None = None
+    _keeps_to_its_bounds = True
+    """Whether a score outside `min_score` and `max_score` is a mistake."""
 
     @abstractmethod
     def start(self, seats: int = 2) -> State:
@@ -167,6 +175,16 @@ class Game(ABC):
     def _batch_size(self, seats: int) -> int:
         """Games in a table's first batch. Cheap games want more, to fill the bots' messages."""
         return 48
+
+    @property
+    def _is_a_python_file(self) -> bool:
+        """If so, nothing that it says of itself is taken on trust."""
+        return self._spec is not None and self._spec.is_a_python_file
+
+    @property
+    def _library(self) -> str | None:
+        """The digest of the library that it and its bots may import."""
+        return self._spec.library if self._spec else None
 
     @property
     def _usual_seats(self) -> int:

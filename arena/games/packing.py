@@ -11,11 +11,12 @@ from arena.games.interface import Game, State, View
 
 
 def apply_if_legal(state: State, actions: list[Any]) -> bool:
-    """Apply one answer for each mover. If any is illegal, change nothing and give False."""
+    """Apply one answer for each mover. Unless all are in their lists of legal actions, change
+    nothing and give False."""
     chosen = []
     for seat, action in zip(state.movers(), actions):
         legal = state.legal_actions(seat)
-        if action not in legal:
+        if legal is None or action not in legal:
             return False
         # The game's own object: the text "7H" becomes the card again.
         chosen.append(legal[legal.index(action)])
@@ -45,6 +46,11 @@ class Packing:
 
     def __init__(self, game: Any) -> None:
         self.game = game
+        self._sound_movers: dict[int, set[tuple[int, ...]]] = {}
+
+    def sound_movers(self, seats: int) -> set[tuple[int, ...]] | None:
+        """The answers of `movers()` that the referee has checked. None if it need check none."""
+        return self._sound_movers.setdefault(seats, set()) if self.game._is_a_python_file else None
 
     def start(self, seats: int) -> State:
         """A state that plays as `game.start(seats)` does, though its class may be another."""

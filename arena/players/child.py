@@ -13,6 +13,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
+from arena.games.blame import GAME_ERRORS, described
+from arena.games.catalog import GameSpec
+from arena.games.interface import Game
+from arena.games.library import use_copy
 from arena.players.answers import PLAIN, as_answer
 from arena.players.generators import seed_globals
 from arena.players.instances import BotInstances, log_traceback
@@ -54,15 +58,19 @@ def run(parent: int, request_fd: int, reply_fd: int, page_fd: int) -> NoReturn:
     with suppress(StopIteration):
         page = SharedPage(page_fd)
         os.close(page_fd)
-        sys.path[:], folder, readable, scratch, memory_mb, command = next(requests)
+        sys.path[:], folder, readable, scratch, memory_mb, command, library = next(requests)
         os.environ.update(surroundings.scratch_variables(scratch))
         os.chdir(folder)
         tempfile.tempdir = None
         missing = confinement.confine(readable, scratch, memory_mb, may_exec=bool(command))
         _send(reply_fd, json.dumps(missing).encode())
         if command:
+            if library:
+                os.environ["PYTHONPATH"] = library
             _become(command, request_fd, reply_fd)
-        _serve(_load(requests, reply_fd, page), requests, reply_fd)
+        stream = sys.stdout = sys.stderr = LabellingStream(partial(os.write, 1), page.instance)
+        game = _load_game(next(requests), library, reply_fd)
+        _serve(_load(game, next(requests), reply_fd, page, stream), stream, requests, reply_fd)
     _exit(0)
 
 
@@ -89,17 +97,26 @@ def _become(command: list[str], request_fd: int, reply_fd: int) -> NoReturn:
         _exit(127)
 
 
-def _load(
-    requests: Iterator[Any], reply_fd: int, page: SharedPage
-) -> tuple[BotInstances, LabellingStream]:
-    os._exit = _exit_with_a_trace
-    stream = sys.stdout = sys.stderr = LabellingStream(partial(os.write, 1), page.instance)
-    clock.current = page
+def _load_game(spec: GameSpec, library: str | None, reply_fd: int) -> Game:
+    use_copy(spec.library, library)
+    try:
+        game = spec.load()
+    except GAME_ERRORS as error:
+        _send(reply_fd, _encode(described(error)).encode())
+        _exit(0)
+    _send(reply_fd, b"null")
+    return game
 
-    source, spec, params, limits = next(requests)
+
+def _load(
+    game: Game, request: Any, reply_fd: int, page: SharedPage, stream: LabellingStream
+) -> BotInstances:
+    os._exit = _exit_with_a_trace
+    clock.current = page
+    source, params, limits = request
     sys.argv = [source.path]
     on_error = partial(log_traceback, stream, source)
-    bots = BotInstances(source, spec.load(), limits, page.instance, on_error)
+    bots = BotInstances(source, game, limits, page.instance, on_error)
     seed_globals(0)
     try:
         _send(reply_fd, _encode(bots.load(params)).encode())
@@ -109,17 +126,16 @@ def _load(
     # A message makes thousands of short-lived tuples, each of which would bring a collection near.
     gc.freeze()
     gc.set_threshold(20_000)
-    return bots, stream
+    return bots
 
 
 def _serve(
-    loaded: tuple[BotInstances, LabellingStream], requests: Iterator[Any], reply_fd: int
+    bots: BotInstances, stream: LabellingStream, requests: Iterator[Any], reply_fd: int
 ) -> None:
     """A request is a tuple that names a method of the bots, and says whether it wants a reply.
 
     Or it is a list, of the arguments of `act_one`.
     """
-    bots, stream = loaded
     usual_replies: dict[int | str, bytes] = {}
     for request in requests:
         # Each move of a bot that is alone comes this way, so it is written out.
@@ -136,7 +152,7 @@ def _serve(
             continue
         method, wants_reply, *arguments = request
         result = getattr(bots, method)(*arguments)
-        if method in ("act_bundled", "act"):
+        if method in ("act_bundled", "act_on_decoded", "act"):
             _send(reply_fd, _actions(result))
         elif wants_reply:
             _send(reply_fd, _encode(result).encode())

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from arena.errors import ArenaError
+from arena.games.actions import from_list, has_floats
 from arena.games.interface import Game, View
 from arena.players.answers import illegal
 from arena.players.in_process import InProcessPlayer
@@ -35,12 +36,13 @@ class DebuggedPlayer(InProcessPlayer):
         views = list(views)
         actions = []
         for answer, view in zip(super().act(instances, views), views):
+            # Whether an action that is from no list is legal, only the state can say.
             legal = view.legal_actions
-            if answer not in legal:
+            if (action := answer if legal is None else from_list(answer, legal)) is None:
                 shown = self.entry.source.shown
                 print(f"{shown}: {illegal(answer, view)}\n{view}", file=sys.stderr)
                 raise BotFailed
-            actions.append(legal[legal.index(answer)])
+            actions.append(answer if has_floats(action) else action)
         return actions
 
     def _call(self, method: Callable[..., T], *arguments: Any) -> T:

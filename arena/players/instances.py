@@ -1,6 +1,7 @@
 """A Python bot's instances. This is the one place that calls a bot, in whatever process."""
 
 import errno
+import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
@@ -46,6 +47,7 @@ class BotInstances:
         self.on_error = on_error
         self.bots: dict[int, Bot] = {}
         self.acts: dict[int, Callable[[Any], Any]] = {}
+        self._decoded: list[Any] = []
 
     def load(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """Returns what the bot declares."""
@@ -89,12 +91,24 @@ class BotInstances:
                 faults.append(self._blame(error))
         return faults
 
+    def _views_in(self, bundle: Any) -> Iterable[Any]:
+        return self.packing.unbundle(bundle if self.packing.marshals else pickle.loads(bundle))
+
     def act_bundled(self, instances: list[int], bundle: Any) -> list[Any]:
-        return self.act(instances, self.packing.unbundle(bundle))
+        return self.act(instances, self._views_in(bundle))
+
+    def decode(self, bundle: Any) -> None:
+        """The views stay until the next ones come, since freeing them takes time too."""
+        self._decoded.clear()
+        self._decoded += self._views_in(bundle)
+
+    def act_on_decoded(self, instances: list[int]) -> list[Any]:
+        return self.act(instances, self._decoded)
 
     def act_one(self, instance: int, bundle: Any) -> Any:
         """`act_bundled` for one view, with its answer as the bot gave it."""
-        (view,) = self.packing.unbundle(bundle)
+        packing = self.packing
+        (view,) = packing.unbundle(bundle if packing.marshals else pickle.loads(bundle))
         self.cell[0] = instance
         try:
             return self.acts[instance](view)

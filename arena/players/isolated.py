@@ -1,5 +1,6 @@
 """A bot in a sandboxed process, which is started when needed and again after it is lost."""
 
+import pickle
 from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,6 +25,9 @@ from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.text import clip, printable
+
+_LARGE_BYTES, _USUAL_BYTES = 4000, 200
+"""Views that take more than the first, and the second for each, are decoded off the bot's clock."""
 
 
 class IsolatedPlayer(Player):
@@ -110,12 +114,12 @@ class PythonPlayer(IsolatedPlayer):
     def _launch(self) -> None:
         source, spec = self.entry.source, spec_of(self.game)
         process = self.process = BotProcess(source, self.limits, self.home, self.transcript, spec)
-        request = frame((source, spec, self.entry.params, self.limits), False)
+        request = frame((source, self.entry.params, self.limits), False)
         reply = process.parse(process.ask(request, (), loading=True))
         if not isinstance(reply, dict):
             raise process.broke("a wrong greeting")
         if "kind" in reply:
-            raise PlayerLost("load", _special(reply).detail)
+            raise PlayerLost("load", _fault(reply).detail)
         self.declared = reply
         self._unsent = self._beginning
         self._usual_answers: dict[bytes, int | str] = {}
@@ -180,14 +184,19 @@ class PythonPlayer(IsolatedPlayer):
 
     def act_packed(self, instances: list[int], views: list[Any]) -> list[Any]:
         packing, process = self.packing, self.process
+        assert process
         bundle = packing.bundle(views)
-        if len(views) > 1 or self._unsent or self.limits.increment_ms or not process:
-            return self._moves(
-                instances, ("act_bundled", True, instances, bundle), packing.marshals
-            )
+        if not packing.marshals:
+            bundle = pickle.dumps(bundle, 5)
+            if len(bundle) > _LARGE_BYTES + _USUAL_BYTES * len(views):
+                data, self._unsent = self._unsent + frame(("decode", True, bundle), True), b""
+                process.hand_over(data, instances)
+                return self._moves(instances, ("act_on_decoded", True, instances), True)
+        if len(views) > 1 or self._unsent or self.limits.increment_ms:
+            return self._moves(instances, ("act_bundled", True, instances, bundle), True)
         # The same, written out for the usual move of a bot that is alone.
         self._moves_made += 1
-        line = process.ask(frame([instances[0], bundle], packing.marshals), instances)
+        line = process.ask(frame([instances[0], bundle], True), instances)
         if (answer := self._usual_answers.get(line)) is not None:
             return [answer]
         answers = list(map(as_answer, self._answers(line, 1)))
@@ -233,9 +242,15 @@ def _faults(answers: list[Any]) -> list[Fault | None]:
 
 
 def _special(reply: dict[str, Any]) -> Any:
-    """The Fault or NotAnAction that a reply stands for. A bot could have written any of it."""
+    """The answer that a reply's object stands for. A bot could have written any of it."""
+    if "value" in reply:
+        return as_answer(reply["value"])
     if "shown" in reply:
         return NotAnAction(printable(clip(str(reply["shown"]), 60)))
+    return _fault(reply)
+
+
+def _fault(reply: dict[str, Any]) -> Fault:
     kind = "memory" if reply.get("kind") == "memory" else "crash"
     exhausted = kind == "memory" or reply.get("exhausted") is True
     return Fault(kind, printable(clip(str(reply.get("detail")), 600)), exhausted=exhausted)

@@ -106,7 +106,7 @@ class Launcher:
 
 def _runs_other_code(game: GameSpec) -> bool:
     """Such a game could read a file or start a thread as it loads, so it loads in the sandbox."""
-    return game.source.lower().endswith(".py") or game.source.startswith(OPENSPIEL)
+    return game.is_a_python_file or game.source.startswith(OPENSPIEL)
 
 
 class _Forked:

@@ -52,6 +52,7 @@ class Meter:
         self._inspected = time.monotonic()
         self._instances: Sequence[int] = ()
         self._loading, self._opened = False, 0.0
+        self._excused = 0.0
         self._unread = False
         """Whether the last request came and went with no reading of the clock."""
         self.hold_to(Limits())
@@ -85,6 +86,16 @@ class Meter:
         self._tell_deadlines()
         return now
 
+    def excuse(self, seconds: float) -> None:
+        """From now on, so much of its time is free. What it has used so far is not."""
+        self._read_clock()
+        self._excused, self._unread, self._closed = seconds, False, 0.0
+
+    def _add(self, seconds: float) -> None:
+        free = min(seconds, self._excused)
+        self._excused -= free
+        self.total += seconds - free
+
     def left(self, instance: int) -> tuple[float, float]:
         """What the instance is told of its time for a move that starts now, and for its game."""
         return self._move - self._reserve, self._game - self._reserve - self.spent.get(instance, 0)
@@ -106,7 +117,7 @@ class Meter:
             asleep = self._asleep()
             # On a busy machine, it may have answered and gone to sleep since the worker's wait.
             if not has_replied():
-                self.total += waited * (ASLEEP if asleep else QUEUED)
+                self._add(waited * (ASLEEP if asleep else QUEUED))
                 self.asleep += waited * asleep
         if instance != self._current and instance in self._instances:
             self._current, self._since = instance, self.total
@@ -210,7 +221,7 @@ class Meter:
         except Exception:  # it has ended, which the worker is about to see
             return 0.0
         used, self._cpu = cpu - self._cpu, cpu
-        self.total += used
+        self._add(used)
         return used
 
     def _asleep(self) -> bool:

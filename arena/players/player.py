@@ -25,7 +25,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class NotAnAction:
-    """An answer that no game could accept, such as None or a float."""
+    """An answer that no game could accept, such as None or NaN."""
 
     shown: str
 

@@ -18,6 +18,7 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.files import remove_tree
 from arena.games.catalog import GameSpec
+from arena.games.library import copy_of
 from arena.players import runtimes
 from arena.players.cores import SharedCore
 from arena.players.exits import explain_exit, lack_of_memory
@@ -33,9 +34,12 @@ from arena.plugins.limits import Limits
 from arena.plugins.source import BotSource
 from arena.text import clip, printable
 
-_REPLY_BYTES = 1 << 20
+_REPLY_BYTES = 3 << 20
+"""Room for the largest answer, even if it is all floats."""
 _REPLY_BYTES_PER_INSTANCE = 16_384
 _PIPE_BYTES = 1 << 18
+_SECONDS_TO_DECODE_A_BYTE = 5e-7
+"""Several times what it takes. With no limit, a bot could think while it was thought to decode."""
 _UNFLUSHED_SECONDS = 5
 _UNFLUSHED = "It is waiting for input, with its answer unsent. Flush stdout after each line"
 _UNENDED = "Its answer has no newline at its end. Finish each line with one"
@@ -69,11 +73,11 @@ class BotProcess:
         limits: Limits,
         home: ProcessHome,
         transcript: Transcript,
-        game: GameSpec | None = None,
+        game: GameSpec,
         command: Sequence[str] = (),
         runtime: Sequence[str] = (),
     ) -> None:
-        """A Python bot needs its `game`. A program has a `command`, which may read `runtime`."""
+        """A program has a `command`, which may read `runtime`."""
         self.source = source
         self.transcript = transcript
         self.label: int | None = None
@@ -82,7 +86,7 @@ class BotProcess:
         self._is_program = bool(command)
         self._shared_core = home.core
         self._core: int | None = None
-        self._launch(home, game)
+        self._launch(home, None if command else game)
         self.alive = True
         self._received = b""
         self._so_far = bytearray()
@@ -92,13 +96,16 @@ class BotProcess:
 
         # Our own start-up is not the bot's to pay for, however tight its limits.
         self.meter = Meter(self._started.pid, self._page, self.scratch, source.shown)
+        library = copy_of(game.library)
+        readable = [*_readable(tuple(runtime), home.folder, home.workspace), source.path, library]
         plan = (
             surroundings.python_path(),
             source.path if command else self.scratch,
-            [*_readable(tuple(runtime), home.folder, home.workspace), source.path],
+            list(filter(None, readable)),
             self.scratch,
             limits.memory_mb,
             list(runtimes.fitted(command, self.scratch, limits.memory_mb)),
+            library,
         )
         try:
             self.missing: list[str] = json.loads(self.ask(frame(plan, True), (), loading=True))
@@ -106,7 +113,25 @@ class BotProcess:
             words = transcript.tail.decode(errors="replace").strip()[-500:]
             raise ArenaError(f"cannot start a process for {lost}. {words}") from None
         self._bytes_at_first = self.meter.resident()
+        if not command:
+            self._load_the_game(game, limits)
         self.meter.hold_to(limits)
+
+    def _load_the_game(self, game: GameSpec, limits: Limits) -> None:
+        """No bot's code has run yet, so whatever goes wrong is the game's doing."""
+        try:
+            problem = json.loads(self.ask(frame(game, False), (), loading=True))
+        except PlayerLost as lost:
+            words = self.transcript.tail.decode(errors="replace").strip()[-300:]
+            problem = words or lost.fault.detail.removeprefix(self.source.shown + ": ")
+        if problem:
+            self.stop()
+            raise ArenaError(
+                f"{game.source} cannot be loaded in the sandbox, where each bot gets a copy of the "
+                f"game: {printable(problem).rstrip('.')}.\nThere it has {limits.memory_mb} MB, and "
+                "can read no files but those in library/. Put what it needs there or in its "
+                "options, or run with --trusted."
+            )
 
     def _launch(self, home: ProcessHome, game: GameSpec | None) -> None:
         page_file = new_page_file(home.folder)
@@ -152,6 +177,12 @@ class BotProcess:
             return self._wait(unsent, instances, 1)[0]
         except PlayerLost as lost:
             raise self._ended_by(lost, loading) from None
+
+    def hand_over(self, request: bytes, instances: Sequence[int]) -> None:
+        """Have large views decoded ahead of the move, at no charge for the time that takes."""
+        self.meter.excuse(_SECONDS_TO_DECODE_A_BYTE * len(request))
+        self.ask(request, instances)
+        self.meter.excuse(0)
 
     def exchange(
         self, request: bytes, instances: Sequence[int], lines: int, loading: bool = False

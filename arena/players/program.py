@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.games.catalog import spec_of
 from arena.games.interface import Outcome, View
 from arena.players.answers import as_answer
 from arena.players.command import read_command, read_games_at_once
@@ -54,7 +55,7 @@ class ProgramPlayer(IsolatedPlayer):
         except ArenaError as error:
             raise PlayerLost("load", printable(str(error))) from None
         process = self.process = BotProcess(
-            source, self.limits, self.home, self.transcript, None, command, runtime
+            source, self.limits, self.home, self.transcript, spec_of(self.game), command, runtime
         )
         self._unsent: list[object] = []
         self._ids: dict[int, str] = {}

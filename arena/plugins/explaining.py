@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from arena.errors import ArenaError
+from arena.games.library import as_in_the_workspace, is_in_a_library
 from arena.plugins.cures import cure_for
 from arena.plugins.source import PYTHON_ENTRY, BotSource
 from arena.text import clip, printable
@@ -21,12 +22,18 @@ def explain(error: BaseException, source: BotSource) -> str:
         trace = trace.tb_next
     if isinstance(error, SyntaxError):
         places.append((str(error.filename), error.lineno))
+    inside = ""
     for file, line in places:
         if file == source.path or file.startswith(source.path + os.sep):
             where = f"{source.shown}{file.removeprefix(source.path)}:{line}"
+            inside = ""
+        elif is_in_a_library(file):
+            inside = f", in {as_in_the_workspace(file)}:{line}"
     message = safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))[:2000]
-    message = message.replace(source.path, source.shown)
-    message = re.sub(r"_arena_bot_\d+\.?| at 0x[0-9a-fA-F]+", "", message)
+    message = as_in_the_workspace(message.replace(source.path, source.shown))
+    message = re.sub(
+        r"_arena_bot_\d+[._]?|_arena_game_[0-9a-f]+[._]?| at 0x[0-9a-fA-F]+", "", message
+    )
     message = re.sub(r"""(?<=['"])/[^'"\n]+/""", ".../", message)
     message = re.sub(r"""(?<![^\s'"(])/(?:[^\s'"/]+/)+""", ".../", message)
     # What tempfile names at random: the bot's own files, and the folders made for it.
@@ -34,7 +41,7 @@ def explain(error: BaseException, source: BotSource) -> str:
     if not isinstance(error, ArenaError):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
     cure = cure_for(error, source)
-    return printable(f"{where}: {clip(message, 300)}{cure and '. '}{cure}")
+    return printable(f"{where}{inside}: {clip(message, 300)}{cure and '. '}{cure}")
 
 
 def own_traceback(error: BaseException, source: BotSource) -> str:
@@ -42,12 +49,16 @@ def own_traceback(error: BaseException, source: BotSource) -> str:
     import traceback
 
     trace = error.__traceback__
-    while trace and not trace.tb_frame.f_code.co_filename.startswith(source.path):
+    while trace and not _is_the_bots(trace.tb_frame.f_code.co_filename, source):
         trace = trace.tb_next
     if isinstance(error, ArenaError) and trace is None:
         return f"{error}\n"
     text = safely(lambda: "".join(traceback.format_exception(type(error), error, trace, limit=-30)))
-    return text.replace(source.path, source.shown)
+    return as_in_the_workspace(text.replace(source.path, source.shown))
+
+
+def _is_the_bots(file: str, source: BotSource) -> bool:
+    return file.startswith(source.path) or is_in_a_library(file)
 
 
 def safely(describe: Callable[[], object]) -> str:

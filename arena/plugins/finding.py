@@ -7,13 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.errors import ArenaError, suggestion
-from arena.games.catalog import BUILT_IN
 from arena.plugins.links import refuse_link, refuse_links
 from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY, BotSource, Entry
 
 MAX_NAME = 64
 OUTGOING = ".outgoing"
 """Beside a game's bots: the folder where `submit` puts one while it moves the successor in."""
+_NEVER_BOTS = ("war", "durak", "nim_rand", "pig", "micro_poker")
+"""In bots/, a folder with one of these names is a game's. A later game's name may be a bot's."""
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -116,7 +117,7 @@ class BotFinder:
             for part in within:
                 found: dict[str, list[tuple[str, Path, str]]] = {}
                 for name, path in bots_in(root / part):
-                    if not part and path.name in (own, "any", *BUILT_IN):
+                    if not part and path.name in (own, "any", *_NEVER_BOTS):
                         continue  # a game's folder, even if one of its bots is a bot.py
                     shown = normal((Path("bots") / part / path.name).as_posix())
                     found.setdefault(folded(name), []).append((name, path, shown))

@@ -4,9 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from arena.decoding import compilable
+from arena.files import files_of
+from arena.games.importing import routes_into
+from arena.games.library import NAME as LIBRARY
+from arena.games.library import copy_of
 from arena.plugins.bot import Bot
 from arena.plugins.loading import LoadedBot
-from arena.plugins.source import BotSource, compilable, files_of
+from arena.plugins.source import BotSource
 from arena.text import clip, printable
 
 MOST_AT_ONCE = 256
@@ -54,7 +59,7 @@ def judge(bot: LoadedBot, source: BotSource) -> Interleaving:
     draws = bool(kinds & {"random", "seeding", "unknown"})
     alone = Interleaving(1, "", "", draws, bool(kinds - {"random"}), "resources" in kinds)
     promised = bot.cls.games_at_once
-    if _reads_time_left(bot.cls, source):
+    if _reads_time_left(bot, source):
         # Only a game that is alone in its process can be told its time exactly.
         why = "it reads self.time_left(), and gets a clock to itself"
         return replace(alone, why=why, cure="A bot that thinks for long loses no speed by it.")
@@ -72,8 +77,17 @@ def judge(bot: LoadedBot, source: BotSource) -> Interleaving:
     return Interleaving(why="it keeps its notes only on self")
 
 
-def _reads_time_left(cls: type[Bot], source: BotSource) -> bool:
-    if getattr(cls, "time_left", None) is not Bot.time_left:
+def _reads_time_left(bot: LoadedBot, source: BotSource) -> bool:
+    if getattr(bot.cls, "time_left", None) is not Bot.time_left:
         return False
-    files = [Path(file) for name, file in files_of(source.path) if name.endswith(".py") or not name]
-    return any("time_left" in str(compilable(f.read_bytes())) for f in files if not f.is_symlink())
+    code = _code_in(source.path)
+    if (library := copy_of(bot.game._library)) and any(
+        name in code for name in (*routes_into("", library), LIBRARY)
+    ):
+        code += _code_in(library)
+    return "time_left" in code
+
+
+def _code_in(path: str) -> str:
+    files = [Path(file) for name, file in files_of(path) if name.endswith(".py") or not name]
+    return "".join([str(compilable(f.read_bytes())) for f in files if not f.is_symlink()])

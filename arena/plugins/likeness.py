@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.plugins.source import BotSource, Entry, compilable, files_of
+from arena.decoding import compilable
+from arena.files import files_of
+from arena.plugins.source import BotSource, Entry
 
 _MOST_BYTES = 500_000
 """A longer file is compared as it is."""
@@ -23,13 +25,14 @@ _NAME_FIELDS = {
 
 
 def same_code(entries: Iterable[Entry]) -> list[list[str]]:
-    """The groups of bots that have the same code and the same params, by name."""
+    """The groups of bots that have the same code, params and role, by name."""
     forms: dict[str, str] = {}
     groups = defaultdict(list)
     for entry in entries:
         if (digest := entry.source.digest) not in forms:
             forms[digest] = _form_of(entry.source)
-        groups[forms[digest], json.dumps(entry.params, sort_keys=True)].append(entry.name)
+        params = json.dumps(entry.params, sort_keys=True)
+        groups[forms[digest], params, entry.role].append(entry.name)
     return sorted(sorted(names) for names in groups.values() if len(names) > 1)
 
 

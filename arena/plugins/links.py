@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.plugins.source import files_of
+from arena.files import files_of
 from arena.text import printable
 
 

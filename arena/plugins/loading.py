@@ -4,21 +4,33 @@ import builtins
 import inspect
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from itertools import count
+from pathlib import Path
 from random import Random
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
+from arena.decoding import compilable
 from arena.errors import ArenaError, suggestion
+from arena.games.blame import BOT_PREFIX
+from arena.games.catalog import OPENSPIEL
+from arena.games.importing import (
+    FolderAsPackage,
+    OwnImports,
+    OwnLoader,
+    library_package,
+    open_library,
+    routes_into,
+)
 from arena.games.interface import Game
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 from arena.plugins.own_names import give_limits
-from arena.plugins.source import PYTHON_ENTRY, BotSource, compilable
+from arena.plugins.source import PYTHON_ENTRY, BotSource
 from arena.values import as_spelt, defaults, like, text_keys
 
 _serial = count()
@@ -31,7 +43,7 @@ class LoadedBot:
         self, source: BotSource, game: Game, params: Mapping[str, Any], limits: Limits | None = None
     ) -> None:
         self.game = game
-        self.cls = load_class(source)
+        self.cls = load_class(source, game)
         self.params = _fitted(self.cls, params)
         give_limits(self.cls, limits or Limits())
         self.cls.prepare(game)
@@ -46,18 +58,15 @@ class LoadedBot:
 def unload(cls: type[Bot]) -> None:
     """Let go of the bot's modules, and so of all that their globals hold."""
     package = cls.__module__.partition(".")[0]
-    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
-        vars(sys.modules.pop(name)).clear()
+    own = package, library_package(package)
+    for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+        if (module := sys.modules.pop(name)).__name__ == name:  # or else it is the game's
+            vars(module).clear()
 
 
-def load_class(source: BotSource) -> type[Bot]:
+def load_class(source: BotSource, game: Game) -> type[Bot]:
     """Run the bot's file under a private module name, so that even random.py shadows nothing."""
-    package = f"_arena_bot_{next(_serial)}"
-    if source.is_folder:
-        importer = _FolderImporter(package, source.path)
-        module = importer.run(os.path.join(source.path, PYTHON_ENTRY))
-    else:
-        module = _run(package, _Loader(package, source.path, vars(builtins)))
+    module = _run_own_files(source, game)
     found = {
         value: None
         for value in vars(module).values()
@@ -103,71 +112,29 @@ def _fitted(cls: type[Bot], params: Mapping[str, Any]) -> dict[str, Any]:
     return fitted
 
 
-class _Loader(SourceFileLoader):
-    """Always compiles the source: a .pyc could be stale, or differ from what was reviewed."""
+def _run_own_files(source: BotSource, game: Game) -> ModuleType:
+    """`import helpers` means this bot's helpers, or its own library's, even when bots share a
+    process. Only those modules of the library that the game uses are the same for all."""
+    package, home = f"{BOT_PREFIX}{next(_serial)}", type(game).__module__
+    by_name = {game.name: home} if not game.name.startswith(OPENSPIEL) else {}
+    routes = open_library(package, game._library, by_name, twin=library_package(home))
+    if not source.is_folder:
+        text = str(compilable(Path(source.path).read_bytes()))
+        special = any(name in text for name in (*routes, *by_name))
+        own = OwnImports(routes, by_name).builtins if special else vars(builtins)
+        return _run(package, source.path, own)
+    imports = OwnImports(routes | routes_into(package, source.path), by_name)
+    FolderAsPackage(package, source.path, imports)
+    root = ModuleSpec(package, None, is_package=True)
+    root.submodule_search_locations = [source.path]
+    sys.modules[package] = module_from_spec(root)
+    return _run(f"{package}.bot", os.path.join(source.path, PYTHON_ENTRY), imports.builtins)
 
-    def __init__(self, name: str, path: str, own_builtins: dict[str, Any]) -> None:
-        super().__init__(name, path)
-        self.own_builtins = own_builtins
 
-    def get_code(self, fullname: str) -> CodeType:
-        return compile(compilable(self.get_data(self.path)), self.path, "exec", dont_inherit=True)
-
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = self.own_builtins
-        super().exec_module(module)
-
-
-def _run(name: str, loader: _Loader) -> ModuleType:
-    spec = ModuleSpec(name, loader, origin=loader.path)
+def _run(name: str, path: str, own_builtins: dict[str, Any]) -> ModuleType:
+    loader = OwnLoader(name, path, own_builtins)
+    spec = ModuleSpec(name, loader, origin=path)
     spec.has_location = True
     module = sys.modules[name] = module_from_spec(spec)
     loader.exec_module(module)
     return module
-
-
-class _FolderImporter:
-    """Makes `import helpers` mean this folder's helpers, even when bots share a process."""
-
-    def __init__(self, package: str, folder: str) -> None:
-        self.package = package
-        self.own = {
-            entry.name.removesuffix(".py")
-            for entry in os.scandir(folder)
-            if entry.name.endswith(".py") or (entry.is_dir() and _holds_python(entry.path))
-        }
-        self.builtins = {**vars(builtins), "__import__": self._import}
-        root = ModuleSpec(package, None, is_package=True)
-        root.submodule_search_locations = [folder]
-        sys.modules[package] = module_from_spec(root)
-        sys.meta_path.insert(0, self)
-
-    def run(self, path: str) -> ModuleType:
-        name = f"{self.package}.bot"
-        return _run(name, _Loader(name, path, self.builtins))
-
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if not fullname.startswith(self.package + "."):
-            return None
-        spec = PathFinder.find_spec(fullname, path)
-        if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(fullname, spec.loader.path, self.builtins)
-        return spec
-
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
-        top = name.partition(".")[0]
-        if level or top not in self.own:
-            return builtins.__import__(name, globals, locals, fromlist, level)
-        module = builtins.__import__(f"{self.package}.{name}", globals, locals, fromlist)
-        if fromlist == [] and sys.modules.get(name, module).__name__.startswith("_arena_bot_"):
-            # Only C code passes a list. It is pickle, which then looks in sys.modules itself.
-            sys.modules[name] = sys.modules[f"{self.package}.{name}"]
-        return module if fromlist else sys.modules[f"{self.package}.{top}"]
-
-
-def _holds_python(folder: str) -> bool:
-    return any(name.endswith(".py") for name in os.listdir(folder))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.plugins.source import BotSource, Entry, files_of
+from arena.files import files_of
+from arena.plugins.source import BotSource, Entry
 
 
 def moved(entry: Entry, root: Path) -> Entry:

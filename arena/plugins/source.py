@@ -1,19 +1,17 @@
 """A bot's files, and a bot as a tournament enters it. Nothing here runs a bot's code."""
 
-import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from arena.decoding import decode_python
 from arena.errors import ArenaError
+from arena.files import digest_of_files
 
 PYTHON_ENTRY = "bot.py"
 PROGRAM_ENTRY = "bot.yaml"
-CLUTTER = frozenset({"__pycache__", ".git", ".DS_Store", "__MACOSX", ".ipynb_checkpoints"})
 
 
 @dataclass(frozen=True)
@@ -28,19 +26,7 @@ class BotSource:
     @classmethod
     def read(cls, path: str | os.PathLike[str], shown: str) -> "BotSource":
         path = os.path.realpath(path)
-        digest = hashlib.sha256()
-        try:
-            for name, file in files_of(path):
-                digest.update(os.fsencode(name) + b"\0")
-                if os.path.islink(file):
-                    digest.update(os.fsencode(os.readlink(file)))
-                else:
-                    with open(file, "rb") as stream:
-                        digest.update(hashlib.file_digest(stream, "sha256").digest())
-        except OSError as error:
-            # Not an error yet: the bot gets a load fault, and the others play.
-            digest.update(f"unreadable {error.errno}".encode())
-        return cls(path, shown, digest.hexdigest()[:32])
+        return cls(path, shown, digest_of_files(path))
 
     @property
     def is_folder(self) -> bool:
@@ -61,6 +47,9 @@ class Entry:
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     placeholder: str | None = None
     """Stands for the name when deals are drawn, so that candidates meet the same ones."""
+    role: str = ""
+    sides: tuple[int, ...] = ()
+    """The sides of a table that its role keeps it to. With none, it takes turns at them all."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -68,23 +57,5 @@ class Entry:
             params = json.dumps(self.params, sort_keys=True)
         except TypeError as error:
             raise ArenaError(f"the params of {self.name} must be plain data: {error}") from None
-        return f"{self.name} {self.placeholder} {self.source.shown} {self.source.digest} {params}"
-
-
-def files_of(path: str) -> Iterator[tuple[str, str]]:
-    """Each file and link of a bot, by its name within the bot, in a fixed order."""
-    if not os.path.isdir(path):
-        yield "", path
-        return
-    for folder, folders, files in os.walk(path):
-        folders[:] = sorted(set(folders) - CLUTTER)
-        for name in sorted({*files, *folders} - CLUTTER):
-            file = os.path.join(folder, name)
-            if os.path.islink(file) or os.path.isfile(file):
-                yield os.path.relpath(file, path).replace(os.sep, "/"), file
-
-
-def compilable(data: bytes) -> str | bytes:
-    """A bot's file, for `compile` or `ast.parse`. If it is not text, they will say so."""
-    text = decode_python(data)
-    return data if text is None else text.lstrip("\ufeff").rstrip("\x1a")
+        text = f"{self.name} {self.placeholder} {self.source.shown} {self.source.digest} {params}"
+        return f"{text} {self.sides}" if self.sides else text

@@ -10,12 +10,14 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+from arena.games.blame import GAME_ERRORS
 from arena.players.player import Fault, Player, PlayerLost
 from arena.referee.game_in_progress import GameInProgress
 from arena.referee.one_game import TellsOutcome
 
 Queue = list[Any]
 """What one player is to be asked: views, then their instances. Its answers then replace them."""
+_NOTHING: list[Any] = []
 
 
 class GameInStep(GameInProgress):
@@ -76,36 +78,50 @@ class Lockstep:
         views: list[Any] = []
         instances: list[int] = []
         queues: list[Queue] = []
-        packing = running[0].packing
-        packed_views, apply_if_legal = packing.packed_views, packing.apply_if_legal
-        for game in running:
-            views += packed_views(game.state)
-            instances += game.instances
-            queues += game.queues
+        packed_views = running[0].packing.packed_views
+        try:
+            for game in running:
+                views += packed_views(game.state)
+                instances += game.instances
+                queues += game.queues
+        except GAME_ERRORS as error:
+            raise game.mistake(error) from None
         deque(map(list.append, queues, views), 0)
         deque(map(list.append, queues, instances), 0)
-        self._answer_queues()
-        answers = list(map(list.pop, queues))
+        try:
+            self._answer_queues()
+        except PlayerLost:
+            raise
+        except GAME_ERRORS as error:  # perhaps from a view that cannot be sent
+            mistakes = (game.mistake(error) for game in running)
+            raise next((found for found in mistakes if found is not error), error) from None
+        return self._apply(running, list(map(list.pop, queues)))
 
+    def _apply(self, running: list[GameInStep], answers: list[Any]) -> list[GameInStep]:
         over = []
         end = 0
+        apply_if_legal = running[0].packing.apply_if_legal
         cap, stop_early = running[0].game.max_moves, running[0].stop_early
-        for game in running:
-            start = end
-            end += game.count
-            actions = answers[start:end]
-            state, moves = game.state, game.moves
-            if apply_if_legal(state, actions):
-                moves += actions
-            else:
-                game.play_turn(actions)
-                self._take_over_faulted_seats(game)
-            if (
-                state.movers() is not game.movers
-                or len(moves) >= cap
-                or (stop_early and state.seats_in() is not game.alive)
-            ) and not self._find_movers(game):
-                over.append(game)
+        try:
+            for game in running:
+                start = end
+                end += game.count
+                pending = answers[start:end]
+                state, moves = game.state, game.moves
+                if apply_if_legal(state, pending):
+                    moves += pending
+                else:
+                    game.play_turn(pending)
+                    self._take_over_faulted_seats(game)
+                pending = _NOTHING
+                if (
+                    state.movers() is not game.movers
+                    or len(moves) >= cap
+                    or (stop_early and state.seats_in() is not game.alive)
+                ) and not self._find_movers(game):
+                    over.append(game)
+        except GAME_ERRORS as error:
+            raise game.mistake(error, pending) from None
         return over
 
     def _answer_queues(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Generator
 from typing import Any
 
+from arena.games.blame import GAME_ERRORS
 from arena.players.player import Fault, Player, PlayerLost
 from arena.referee.game_in_progress import GameInProgress
 
@@ -19,7 +20,11 @@ def play_turns(game: GameInProgress, callers: Collection[int] = ()) -> Generator
     while movers := game.advance():
         faulted = set(game.faults)
         answers = []
-        for seat, view in zip(movers, game.packing.packed_views(game.state)):
+        try:
+            views = game.packing.packed_views(game.state)
+        except GAME_ERRORS as error:
+            raise game.mistake(error) from None
+        for seat, view in zip(movers, views):
             if seat in callers:
                 answers.append((yield seat))
             elif seat in faulted or seat not in players:
@@ -66,6 +71,8 @@ def _ask(game: GameInProgress, seat: int, player: Player, view: Any) -> Any:
     except PlayerLost as lost:
         _lose(game, player, lost.fault)
         return lost.fault
+    except GAME_ERRORS as error:  # perhaps from a view that cannot be sent
+        raise game.mistake(error) from None
 
 
 def _lose(game: GameInProgress, player: Player, fault: Fault) -> None:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from arena.games.interface import Game
 from arena.games.packing import packing_of
+from arena.games.sides import Sides
 from arena.players.player import Fault, Player, PlayerLost
 from arena.plugins.interleaving import MOST_AT_ONCE, Interleaving
 from arena.referee.game_in_progress import NOT_PLAYED, GameInProgress
@@ -50,6 +51,7 @@ class Referee:
     def __init__(
         self,
         game: Game,
+        sides: Sides,
         batch: Batch,
         seed: int,
         player_for: PlayerFor,
@@ -61,11 +63,12 @@ class Referee:
         self.game = game
         self.packing = packing_of(game)
         self.batch = batch
-        self.deals = Deals(seed, batch.table)
+        self.sides = sides
+        self.deals = Deals(seed, batch.table, sides.seats)
         self._opening_of = openings and lru_cache(1)(partial(openings.of_deal, game, self.deals))
         self._secret_deals = has_secret_deals(game, openings)
         self.entries = batch.table.bots
-        # With one seat each, the last bot in is the last seat in, which the rules decide.
+        # With one side each, the last bot in is the last side in, which the rules decide.
         self.stop_early = stop_early and max(batch.table.copies) > 1
         self.finish_losses: Counter[int] = Counter()
         self.finish_faults: list[tuple[int, Fault]] = []
@@ -80,7 +83,13 @@ class Referee:
             if entry.name in findings.without_finish:
                 self.finish_losses[bot] = FINISH_LOSSES
         self._seating = Seating(
-            self._secret_deals, batch, self.deals, player_for, self._interleaving, self._forfeits
+            self._secret_deals,
+            batch,
+            sides,
+            self.deals,
+            player_for,
+            self._interleaving,
+            self._forfeits,
         )
         self._starting_anew: set[int] = set()
         """The bots that get a new process for every game."""
@@ -166,9 +175,11 @@ class Referee:
         """A game of the batch, with its seats taken, before its first move."""
         bots, occupants = self._seating.take_seats(number)
         first = (number - self.batch.start) * len(bots)
-        game = kind(self.packing, self.deals, number, bots, occupants, first, self.stop_early)
+        game = kind(
+            self.packing, self.sides, self.deals, number, bots, occupants, first, self.stop_early
+        )
         if self._opening_of:
-            game.open_with(self._opening_of(number // len(bots)).moves)
+            game.open_with(self._opening_of(number // self.deals.rotations).moves)
         return game
 
     def end(self) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arena.games.sides import Sides
 from arena.referee.game_in_progress import GameInProgress
 from arena.tournament.moves import digest_of, encode_moves
 from arena.tournament.records import KEPT_FAULTED_PER_BATCH, KEPT_PER_TABLE, Records, SeatFault
@@ -12,9 +13,9 @@ class Scoresheet:
     """A game that is entered again replaces its earlier entry."""
 
     def __init__(
-        self, batch: Batch, records: Records | None = None, keep_moves: bool = False
+        self, batch: Batch, sides: Sides, records: Records | None = None, keep_moves: bool = False
     ) -> None:
-        games, shape = len(batch), (len(batch), batch.table.seats)
+        games, shape = len(batch), (len(batch), sides.seats)
         self._records = records or Records(
             batch.start,
             bots=np.zeros(shape, np.uint16),
@@ -25,6 +26,8 @@ class Scoresheet:
             reasons=[""] * games,
             digests=np.zeros(games, np.uint64),
             openings=np.zeros(games, np.int64),
+            teams=sides.of_seat if sides.has_teams else (),
+            has_roles=batch.table.has_roles,
         )
         self._keep_moves = keep_moves
         self._faults: dict[int, list[SeatFault]] = {}
@@ -47,7 +50,7 @@ class Scoresheet:
         self._faults.pop(number, None)
         kept.pop(number, None)
         if game.faults:
-            faults = sorted(game.faults.items())
+            faults = [(seat, game.faults[seat]) for seat in sorted(game.faulted_at)]
             self._faults[number] = [
                 SeatFault(number, s, f.kind, f.detail, game.faulted_at[s]) for s, f in faults
             ]

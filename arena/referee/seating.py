@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from arena.errors import ArenaError
+from arena.games.sides import Sides
 from arena.players.player import Fault, Player
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.source import Entry
@@ -18,12 +19,15 @@ plays alone, to the player. None leaves the seat to the referee's random moves."
 class Seating:
     """A deal is played once in each rotation, and no process may meet it twice. So where deals
     hold secrets, each copy of a bot has a process for each seat. Otherwise one process holds all of
-    a bot's seats, unless the bot must play alone."""
+    a bot's seats, unless the bot must play alone.
+
+    The members of a team count as different copies, and never share a process."""
 
     def __init__(
         self,
         secret_deals: bool,
         batch: Batch,
+        sides: Sides,
         deals: Deals,
         player_for: PlayerFor,
         interleaving: Sequence[Interleaving],
@@ -36,11 +40,15 @@ class Seating:
         self._player_for = player_for
         self._interleaving = interleaving
         self._forfeits = forfeits
-        self._owners = owners(batch.table)
+        self._team_size = size = max(map(len, sides.members))
+        self._members = [
+            (side, sides.members[side].index(seat)) for seat, side in enumerate(sides.of_seat)
+        ]
+        self._owners = [bot for bot in owners(batch.table) for _ in range(size)]
         first_copies = {bot: copy for copy, bot in reversed(list(enumerate(self._owners)))}
         self._first_copy = [first_copies[bot] for bot in self._owners]
         self._holders = [
-            copy if secret_deals or interleaving[bot].alone else first_copies[bot]
+            copy if secret_deals or interleaving[bot].alone else first_copies[bot] + copy % size
             for copy, bot in enumerate(self._owners)
         ]
         """For each copy, the copy whose process it uses."""
@@ -62,7 +70,8 @@ class Seating:
         self._by_rotation = self._secret_deals and needed * seats > most_processes
         if not self._by_rotation:
             return [numbers]
-        return list(filter(None, ([n for n in numbers if n % seats == r] for r in range(seats))))
+        count = self._deals.rotations
+        return list(filter(None, ([n for n in numbers if n % count == r] for r in range(count))))
 
     def begin_again(self, *, singly: bool) -> None:
         """Each player is told again that its batch starts, when it is next seated."""
@@ -72,10 +81,12 @@ class Seating:
     def take_seats(self, number: int) -> tuple[list[int], list[Occupant]]:
         """By seat: the bot's index at the table, and what plays for it."""
         copies = self._deals.seating(number)
+        if (size := self._team_size) > 1:
+            copies = [copies[side] * size + member for side, member in self._members]
         bots = list(map(self._owners.__getitem__, copies))
         slots: Sequence[int] = range(len(copies))
         if self._by_rotation or not self._secret_deals:
-            slots = [number % len(copies) if self._secret_deals else 0] * len(copies)
+            slots = [number % self._deals.rotations if self._secret_deals else 0] * len(copies)
         keys = list(zip(map(self._holders.__getitem__, copies), slots))
         if not self._forfeits:
             try:

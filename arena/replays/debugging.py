@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
+from arena.games.actions import unwrapped
 from arena.players.debugging import DebuggedPlayer
 from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.limits import Limits
@@ -37,7 +38,8 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
         tell(f"{entry.source.shown} has changed since the run.")
     # Deals depend on the table's names and key alone, so the other bots need not exist any more.
     entries = tuple(Entry(each, entry.source) for each in played.table.names)
-    deals = Deals(replay.seed, Table(entries, played.table.copies, played.table.deal_key))
+    table = Table(entries, played.table.copies, played.table.deal_key)
+    deals = Deals(replay.seed, table, len(played.names))
     limits = Limits(**replay.about.limits)
     seeds = deals.seat_seeds(played.number)
     bots = {
@@ -55,7 +57,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     def ask(seat: int) -> Any:
         nonlocal asked
         asked += 1
-        return bots[seat].act([seat], [cursor.state.view(seat)])[0]
+        return unwrapped(bots[seat].act([seat], [cursor.state.view(seat)])[0])
 
     for step in cursor:
         number += bool(step.movers or shows_chance)

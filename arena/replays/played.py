@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
-from arena.games.interface import Game, Outcome
+from arena.games.interface import Outcome
 from arena.tournament.tables import game_id
 
 if TYPE_CHECKING:
-    from arena.store.description import Description
     from arena.store.stored_run import StoredTable
     from arena.tournament.records import Records, SeatFault
 
@@ -54,13 +53,3 @@ class Played:
     def require_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self.names):
             raise ArenaError(f"this game has seats 0 to {len(self.names) - 1}, not {seat}.")
-
-
-def rules_of(description: Description) -> Game:
-    game = description.game.load()
-    if game.version != description.game_version:
-        raise ArenaError(
-            f"{description.name} was played by version {description.game_version} of the rules of "
-            f"{game.name}, which are now at version {game.version}. Run the tournament again."
-        )
-    return game

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from arena.replays.played import Played, rules_of
+from arena.replays.played import Played
 from arena.replays.replay_data import ReplayData, replay_data
 from arena.store.stored_run import StoredRun, StoredTable
 from arena.tournament.records import KEPT_PER_TABLE
@@ -27,7 +27,7 @@ _MOST_MISSES = 10
 
 
 def chosen_replays(run: StoredRun, results: Results) -> list[ReplayData]:
-    game = rules_of(results._details.description)
+    game = run.rules()
     replays: list[ReplayData] = []
     too_long: list[tuple[int, Played]] = []
     work_left, text_left, bytes_left = _WORK, _MOST_TEXT, MOST_BYTES
@@ -86,7 +86,7 @@ def _by_interest(tables: list[StoredTable], results: Results) -> list[StoredTabl
     rank = {name: index for index, name in enumerate(results.leaderboard["bot"])}
     won = set(results.tables["table"][results.tables["wins"] > 0])
     tables = sorted(
-        tables, key=lambda t: (t.label not in won, t.seats, max(rank[name] for name in t.names))
+        tables, key=lambda t: (t.label not in won, t.sides, max(rank[name] for name in t.names))
     )
     seen: set[str] = set()
     first: list[StoredTable] = []

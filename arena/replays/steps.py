@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
+from arena.games.actions import accepted
 from arena.games.interface import Game
-from arena.games.packing import apply_if_legal
 from arena.tournament.moves import as_stored
 
 
@@ -35,7 +35,9 @@ class Cursor:
             actions = list(self._moves[self.made : self.made + (len(movers) or 1)])
             yield Step(movers, actions)
             if movers:
-                legal = len(actions) == len(movers) and apply_if_legal(state, actions)
+                own = [accepted(state, seat, action) for seat, action in zip(movers, actions)]
+                if legal := len(own) == len(movers) and None not in own:
+                    state.apply(*own)
             else:
                 # The game's own object, where the store kept only its plain value.
                 possible = [action for action, _ in state.chances()]

@@ -17,6 +17,7 @@ LEADERBOARD: Mapping[str, str | int] = {
     **dict.fromkeys(("win_rate", "mean_score"), 6),
     "faults": "int64",
     **dict.fromkeys(("score_low", "score_high"), 6),
+    "role": "str",
 }
 TABLES: Mapping[str, str | int] = {
     **dict.fromkeys(("table", "bot"), "str"),

@@ -52,12 +52,14 @@ def export_games(run: StoredRun, out: TextIO) -> None:
     writer.writerow(_EXPORTED)
     for table, records in run.batches():
         label, names = cell(table.label), [cell(name) for name in table.names]
-        faults = {(fault.number, fault.seat): fault.kind for fault in records.faults}
+        side_of = records.teams or range(table.sides)
+        faults = {(fault.number, side_of[fault.seat]): fault.kind for fault in records.faults}
         decimal = cache(lambda score: f"{score:z.6f}")
         by_seat = zip(records.bots.tolist(), records.places.tolist(), records.scores.tolist())
         games = zip(by_seat, records.rounds.tolist(), map(cell, records.reasons))
         for number, (seats, rounds, reason) in enumerate(games, records.start):
             game = game_id(table.label, number)
             for seat, (bot, place, score) in enumerate(zip(*seats)):
-                result = place, decimal(score), rounds, reason, faults.get((number, seat), "")
+                fault = faults.get((number, side_of[seat]), "")
+                result = place, decimal(score), rounds, reason, fault
                 writer.writerow((game, label, seat, names[bot], *result))

@@ -22,10 +22,10 @@ class DealSums:
 
     def add(self, records: Records, values: Floats, wanted: NDArray[np.bool_]) -> None:
         """Both arrays are games by seats."""
-        bots, seats = len(self.totals), values.shape[1]
+        bots = len(self.totals)
         if not self.deals:
             self._origin = float(values[0, 0])
-        deals = np.arange(records.start, records.stop) // seats - records.start // seats
+        deals = records.deals() - records.start // records.rotations
         count = int(deals[-1]) + 1
         cells, values = (deals[:, None] * bots + records.bots)[wanted], values[wanted]
         held = np.bincount(cells, minlength=count * bots).reshape(count, bots)

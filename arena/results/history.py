@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.results import columns
@@ -68,8 +69,11 @@ def outlines(store: Store) -> Iterator[RunOutline]:
 def _changes(before: Description, now: Description) -> Iterator[str]:
     if now.fresh:
         yield "--fresh"
-    if (before.game, before.game_version) != (now.game, now.game_version):
+    same_rules = replace(before.game, library=now.game.library) == now.game
+    if not same_rules or before.game_version != now.game_version:
         yield "game"
+    if before.game.library != now.game.library:
+        yield "library"
     yield from (key for key in _SETTINGS if getattr(before, key) != getattr(now, key))
     yield from (key for key, limit in now.limits.items() if before.limits.get(key, 0) != limit)
     if before.seats not in (None, now.seats):
@@ -78,6 +82,9 @@ def _changes(before: Description, now: Description) -> Iterator[str]:
         yield "moves"
     if before.format == now.format and before.format_settings not in (None, now.format_settings):
         yield now.format_class.key or "format"
+    old_roles = {note.name: note.role for note in before.bots}
+    if any(old_roles.get(note.name, note.role) != note.role for note in now.bots):
+        yield "roles"
     old_versions, versions = before.versions, now.versions
     for name, version in versions.items():
         if name not in old_versions:

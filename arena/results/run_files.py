@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.games import library
 from arena.store.database import Store
 from arena.store.description import Description
 from arena.store.sources import has_source, restore_source
@@ -17,6 +18,8 @@ def write_run_files(store: Store, about: Description, folder: Path) -> list[str]
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for shown, digest in {note.shown: note.digest for note in about.bots}.items():
         restore_source(store.db, digest, folder / shown)
+    if about.game.library:
+        restore_source(store.db, about.game.library, folder / library.NAME)
     settings = asdict(about)
     if (text := settings["game"].pop("text")) is not None:
         (folder / about.game.source).write_text(text, encoding="utf-8")

@@ -123,9 +123,14 @@ def _standings(
         rows.append((name, rating, mu, sigma, *record, scores.low[bot], scores.high[bot]))
         merit = {"score": float(f"{score:.12g}"), "wins": wins, "matches": reached.get(name, 0)}
         merits.append((merit.get(description.rank_by, rating), rating))
-    ranked = sorted((rank, *row) for rank, row in zip(places_by(merits), rows))
-    idle = {note.name for note in description.bots}.union(description.unloadable)
+    roles = {note.name: note.role for note in description.bots}
+    ranked: list[tuple[Any, ...]] = []
+    for role in description.roles:
+        own = [bot for bot, name in enumerate(totals.names) if roles.get(name, "") == role]
+        ranks = places_by([merits[bot] for bot in own])
+        ranked += sorted((rank, *rows[bot], role) for rank, bot in zip(ranks, own))
+    idle = roles.keys() | description.unloadable
     unrated = sorted(idle - {*totals.names}, key=lambda n: (n in description.unloadable, n))
     nan = math.nan
     no_games = nan, nan, nan, 0, 0, 0, 0, nan, nan
-    return ranked + [(None, name, *no_games, faults[name], nan, nan) for name in unrated]
+    return ranked + [(None, n, *no_games, faults[n], nan, nan, roles.get(n, "")) for n in unrated]

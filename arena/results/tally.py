@@ -46,6 +46,8 @@ class Tally:
         self.table = table
         size = len(table.names)
         self.games = 0
+        self.seats = table.sides
+        """More than that, if there are teams."""
         self.wins = np.zeros(size, np.int64)
         self.draws = np.zeros(size, np.int64)
         self.all_scores = np.zeros(size)
@@ -58,7 +60,7 @@ class Tally:
         self.rounds = np.zeros(size)
         """Summed over the games won, like `squared_rounds`."""
         self.squared_rounds = np.zeros(size)
-        self.seat_wins = np.zeros(table.seats)
+        self.seat_wins = np.zeros(table.sides)
         """The survivors of an early stop share its win."""
         self.reasons: Counter[str] = Counter()
         self.faults: list[tuple[str, SeatFault]] = []
@@ -68,26 +70,27 @@ class Tally:
         self._keep_places, self._sum_wins = keep_places, sum_wins
         self._ahead = np.zeros((BLOCKS, size, size))
         self._block_games = np.zeros(BLOCKS)
-        step = max(_CELLS // (size * table.seats), 1)
-        window = max(min(step, _WINDOW_GAMES) // table.seats, 1) * table.seats
-        for records in _in_windows(self._noting_usage(batches), window):
+        step = max(_CELLS // (size * table.sides), 1)
+        window = max(min(step, _WINDOW_GAMES) // table.sides, 1) * table.sides
+        for records in _in_windows(self._by_side(batches), window):
             self._count(records)
             for start in range(0, len(records), step):
                 self._compare(records, slice(start, start + step))
             if repeats:
                 repeats.add(records)
 
-    def _noting_usage(self, batches: Iterable[Records]) -> Iterator[Records]:
+    def _by_side(self, batches: Iterable[Records]) -> Iterator[Records]:
         for records in batches:
             self.usage = added_usage(self.usage, records.usage)
-            yield records
+            self.seats = records.bots.shape[1]
+            yield records.by_side()
 
     def _count(self, records: Records) -> None:
         size = len(self.wins)
         self.games += len(records)
         self.reasons.update(records.reasons)
         # Arena 1.0 stored whatever winner a game named, and its runs stay in the history.
-        won = (records.winners >= 0) & (records.winners < self.table.seats)
+        won = (records.winners >= 0) & (records.winners < self.table.sides)
         seats = records.winners[won]
         winners = records.bots[won, seats]
         rounds = records.rounds[won].astype(float)
@@ -101,7 +104,7 @@ class Tally:
         self.highest = max(self.highest, records.scores.max())
         self.scores.add(records, records.scores, ~records.windfalls())
         if self._sum_wins:
-            is_winner = records.winners[:, None] == np.arange(self.table.seats)
+            is_winner = records.winners[:, None] == np.arange(self.table.sides)
             self.wins_by_deal.add(records, is_winner * 1.0, np.ones(is_winner.shape, bool))
         if not won.all():
             games, seats_first = np.nonzero(records.places[~won] == 1)
@@ -123,7 +126,7 @@ class Tally:
         worse = copies[:, None] - at_place.cumsum(axis=2)
         ahead = at_place @ worse.swapaxes(1, 2)
         # A deal's rotations share their luck, so they share a block.
-        deals = (records.start + rows.start + np.arange(games)) // self.table.seats
+        deals = records.deals()[rows]
         blocks = (deals + int(table_hash(self.table.label), 16)) % BLOCKS
         in_block = (blocks == np.arange(BLOCKS)[:, None]).astype(float)
         self._ahead += (in_block @ ahead.reshape(games, -1)).reshape(self._ahead.shape)

@@ -83,7 +83,7 @@ class Totals:
         played = evidence = tally(read(), repeats=(repeats := Repeats(self._lines)))
         new_deals, different = repeats.new_deals(), repeats.different_games
         if new_deals and repeats.has_digests:
-            evidence = tally(_only(new_deals, read(), table.seats))
+            evidence = tally(_only(new_deals, read()))
             if not played.all_forfeited:
                 self.repeating[table.label] = repeats.deals
         elif new_deals and repeats.deals >= max(_FEWEST_SUSPECT_DEALS, 2 * len(new_deals)):
@@ -124,8 +124,8 @@ class Totals:
     def _add_evidence(self, bots: Indices, played: Tally, evidence: Tally, unlike: int) -> None:
         """Of the evidence, `unlike` games differ in more than who sat where."""
         table, mirrors = played.table, evidence.games / unlike
-        self.games_by_size[table.seats] += evidence.games
-        self.seat_wins[table.seats] = self.seat_wins.get(table.seats, 0) + evidence.seat_wins
+        self.games_by_size[table.sides] += evidence.games
+        self.seat_wins[table.sides] = self.seat_wins.get(table.sides, 0) + evidence.seat_wins
         self._scores.add(bots, played.scores, evidence.scores, mirrors)
         if self._rank_by == "wins":
             self._wins.add(bots, played.wins_by_deal, evidence.wins_by_deal, mirrors)
@@ -178,13 +178,14 @@ class Totals:
         return self._wins.means(ratings).covariance * np.outer(self._seats, self._seats)
 
 
-def _only(deals: list[int], batches: Iterable[Records], seats: int) -> Iterator[Records]:
+def _only(deals: list[int], batches: Iterable[Records]) -> Iterator[Records]:
     for records in batches:
-        first, last = records.start // seats, (records.stop - 1) // seats
+        games = records.rotations
+        first, last = records.start // games, (records.stop - 1) // games
         if first > deals[-1]:
             return
         for deal in deals[bisect_left(deals, first) : bisect_right(deals, last)]:
-            yield records.between(deal * seats, (deal + 1) * seats)
+            yield records.between(deal * games, (deal + 1) * games)
 
 
 def _table_row(played: Tally, bot: int, evidence: int, different: int | None) -> tuple[Any, ...]:
@@ -196,7 +197,8 @@ def _table_row(played: Tally, bot: int, evidence: int, different: int | None) ->
     if wins > 1:
         deviation = math.sqrt(max(played.squared_rounds[bot] - wins * mean**2, 0) / (wins - 1))
     return (
-        *(table.label, table.names[bot], table.copies[bot], table.seats, games, wins, wins / games),
+        *(table.label, table.names[bot], table.copies[bot], played.seats),
+        *(games, wins, wins / games),
         *wilson(wins * evidence / games, evidence),
         *(played.mean_score(bot), mean, deviation, different),
     )

@@ -8,8 +8,9 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
+from arena.games.actions import needs_a_list
 from arena.games.catalog import as_game
-from arena.games.conformance import require_playable
+from arena.games.conformance import has_unlisted_actions, require_playable
 from arena.games.interface import Game
 from arena.players.player import Player
 from arena.plugins.finding import BotFinder
@@ -41,6 +42,8 @@ def rl_env(
     seats = rules.min_seats if seats is None else seats
     rules._require_seats(seats)
     require_playable(rules, seats)
+    if has_unlisted_actions(rules, seats):
+        raise needs_a_list(rules, "rl_env")
     bots = {} if bots is None else bots
     if not isinstance(bots, Mapping) or not all(seat in range(seats) for seat in bots):
         raise ArenaError(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.games.actions import from_list
 from arena.games.interface import View
 from arena.players.answers import shown
 from arena.players.in_process import InProcessPlayer
@@ -19,7 +20,7 @@ class SeatedBot(InProcessPlayer):
         views = list(views)
         answers = super().act(instances, views)
         for answer, view in zip(answers, views):
-            if answer not in view.legal_actions:
+            if from_list(answer, view.legal_actions) is None:
                 assert self.loaded
                 who = f"{self.loaded.cls.__name__}, in seat {view.seat},"
                 raise ArenaError(f"{who} played {shown(answer)}, which is not legal.")

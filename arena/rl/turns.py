@@ -12,6 +12,7 @@ from pettingzoo import AECEnv
 from arena.errors import ArenaError
 from arena.games.interface import Game
 from arena.games.packing import packing_of
+from arena.games.sides import sides_of
 from arena.players.answers import as_answer, shown
 from arena.players.player import Player
 from arena.referee.game_in_progress import GameInProgress
@@ -83,8 +84,8 @@ class ArenaEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._rng = Random(operator.index(seed))
         seats, episode = list(range(self._seats)), _Episode(self._rng, self._seats, self._players)
-        occupants = list(map(self._players.get, seats))
-        self._played = GameInProgress(packing_of(self.game), episode, 0, seats, occupants)
+        occupants, sides = list(map(self._players.get, seats)), sides_of(self.game, self._seats)
+        self._played = GameInProgress(packing_of(self.game), sides, episode, 0, seats, occupants)
         self._state = self._played.state
         self._turns = play_turns(self._played, callers=set(self._seat_of.values()))
         self.agents = list(self.possible_agents)

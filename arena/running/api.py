@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
+from arena.games.watchdog import watching_games
 from arena.running.runner import Watcher, run_tournament
 from arena.tournament.reading import read_tournament
 
@@ -35,8 +36,9 @@ def run(
     """
     if workers is not None and workers < 1:
         raise ArenaError(f"workers must be at least 1, not {workers}.")
-    chosen = read_tournament(tournament, CURRENT_FOLDER).overridden(workers, trusted)
-    results = run_tournament(chosen, watcher := _Warner(), fresh=fresh, cluster=cluster).results
+    with watching_games():
+        chosen = read_tournament(tournament, CURRENT_FOLDER).overridden(workers, trusted)
+        results = run_tournament(chosen, watcher := _Warner(), fresh=fresh, cluster=cluster).results
     for notice in results._details.notices:
         watcher.notice(notice)
     return results

@@ -9,6 +9,7 @@ from arena.errors import ArenaError
 from arena.files import folder_for_bots
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
+from arena.games.sides import one_seat_each, sides_of
 from arena.players.cache import PlayerCache
 from arena.players.capacity import allow_all_files
 from arena.players.player import Player, PlayerLost
@@ -69,8 +70,11 @@ def play_in_person(
         findings = Findings({entry.name: Interleaving(1, draws=True) for entry in copies})
         number, names = _rotation(table, seed, seat)
         write(f"{game.name}. {seating(names)} Type quit to leave.")
-        referee = Referee(game, Batch(table, number, number + 1), seed, player_for, findings)
+        # Each seat has a bot of its own here, the person's partners too.
+        batch = Batch(table, number, number + 1)
+        referee = Referee(game, one_seat_each(seats), batch, seed, player_for, findings)
         played = referee.deal(number, GameInProgress)
+        played.sides = sides_of(game, seats)
         person = Person(played, names, seat, read, write)
         turns = play_turns(played, callers=[seat])
         with suppress(StopIteration):
@@ -100,6 +104,6 @@ def _entries(finder: BotFinder, bots: Sequence[str]) -> list[Entry]:
 def _rotation(table: Table, seed: int, seat: int) -> tuple[int, list[str]]:
     """The game of the first deal that has the person in this seat, and its names by seat."""
     deals, copies = Deals(seed, table), [table.bots[bot].name for bot in owners(table)]
-    number = (deals.seating(0).index(copies.index(_PERSON)) - seat) % table.seats
+    number = (deals.seating(0).index(copies.index(_PERSON)) - seat) % table.sides
     names = [copies[copy] for copy in deals.seating(number)]
     return number, ["you" if name == _PERSON else name for name in names]

@@ -38,13 +38,13 @@ def _for_reuse(batches: Sequence[Batch], secret_deals: bool) -> list[Batch]:
     """Tables that share bots come together, so that those bots stay loaded."""
     names = sorted({entry.name for batch in batches for entry in batch.table.bots})
     at_table = max((len(batch.table.bots) for batch in batches), default=1)
-    processes = max((batch.table.seats for batch in batches), default=1) if secret_deals else 1
+    processes = max((batch.table.sides for batch in batches), default=1) if secret_deals else 1
     size = max(min(most_processes(), _PROCESSES_IN_A_GROUP) // (at_table * processes), 1)
     group = {name: index // size for index, name in enumerate(names)}
 
     def order(batch: Batch) -> tuple[list[int], int]:
         # Large batches first, so that no worker is left with one when the others have finished.
         groups = sorted([group[entry.name] for entry in batch.table.bots])
-        return groups, -len(batch) * batch.table.seats
+        return groups, -len(batch) * batch.table.sides
 
     return sorted(batches, key=order)

@@ -9,7 +9,7 @@ from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.source import BotSource, Entry
 from arena.replays.narration import verdict
-from arena.replays.played import Played, rules_of
+from arena.replays.played import Played
 from arena.replays.replay import Replay, entry_now
 from arena.store.database import Store
 from arena.store.game_ids import read_game_id, runs_by_game
@@ -34,7 +34,9 @@ def fetch(name: str, game_id: str, workspace: Path, run: int | None = None) -> R
         about = stored_run.description
         seed = store.secret_seed() if about.seed is None else about.seed
         stored = Played.of(table, records, number, records.moves.get(number, ()))
-        replay = Replay(workspace, about, store.folder, rules_of(about), seed, stored, [], remarks)
+        replay = Replay(
+            workspace, about, store.folder, stored_run.rules(), seed, stored, [], remarks
+        )
         before_any_move = not any(fault.move for fault in stored.faults)
         if number in records.moves or (stored.outcome.reason in FORFEITS and before_any_move):
             return replay
@@ -71,7 +73,7 @@ def _played_again(store: Store, replay: Replay, among: Records) -> Replay:
     stored = replay.played
     with folder_for_bots() as folder:
         found = [_entry_then(store, replay, name, folder) for name in stored.table.names]
-        bots = tuple(entry for entry, _ in found)
+        bots = tuple(replace(e, sides=tuple(replay.about.bot(e.name).sides)) for e, _ in found)
         notes: list[str] = []
         records = _play(
             replay, Table(bots, stored.table.copies, stored.table.deal_key), among, notes
@@ -111,6 +113,7 @@ def _play(replay: Replay, table: Table, among: Records, notes: list[str]) -> Rec
         about.name,
         replay.game,
         table.bots,
+        seats=among.bots.shape[1],
         limits=Limits(**about.limits),
         trusted=about.trusted,
         stop_early=about.stop_early,
@@ -119,7 +122,7 @@ def _play(replay: Replay, table: Table, among: Records, notes: list[str]) -> Rec
     )
     with open_pool(replay.workspace, 1) as pool:
         session = Session(pool, tournament, replay.seed, notify=notes.append)
-        screened = session.screen(table.bots, table.seats, with_trial=False)
+        screened = session.screen(table.bots, tournament.seats, with_trial=False)
         session.given_up, session.without_finish = about.given_up, set(about.without_finish)
         whole = not among.divisible
         for entry in table.bots if among.fault_rules < FAULT_RULES else ():

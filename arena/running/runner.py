@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.games import library
 from arena.games.catalog import spec_of
 from arena.plugins.likeness import same_code
 from arena.plugins.snapshots import moved
-from arena.plugins.source import Entry
+from arena.plugins.source import BotSource, Entry
 from arena.running.folder import BotLogs, held, logging_to
 from arena.running.result_files import write_result_files
 from arena.running.session import Session
@@ -99,16 +100,17 @@ def _play(
     settings = settings_fingerprint(tournament, seed)
     snapshots = [moved(entry, pool.folder) for entry in tournament.bots]
     about.same_code = same_code(snapshots)
-    with RunWriter(store, about, [entry.source for entry in snapshots], settings) as writer:
+    sources = [entry.source for entry in snapshots]
+    if copy := library.copy_of(about.game.library):
+        sources.append(BotSource.read(copy, library.NAME))
+    with RunWriter(store, about, sources, settings) as writer:
         log.info("this is run %d", about.run)
         bot_logs = BotLogs(store.folder)
         bot_logs.begin_run(store, about)
         session.on_output = bot_logs.add
         for bot, text in printed:
             bot_logs.add(bot, text)
-        stored = StoredGames(
-            writer, settings, session.given_up, session.interleaving, tournament.moves == "all"
-        )
+        stored = StoredGames(writer, tournament, settings, session.given_up, session.interleaving)
         schedule = tournament.schedule(seed, about.unloadable, stored)
         play = partial(session.play, keep_moves=about.moves == "all", on_wait=writer.commit)
         reused = 0
@@ -144,13 +146,17 @@ def _describe(t: Tournament, fresh: bool) -> Description:
         format_settings=t.format.settings(),
         openings=t.openings,
         game_has_chance=t.game.chance,
+        teams=[sides.of_seat for sides in t.teams],
         fresh=fresh,
         arena_version=__version__,
     )
 
 
 def _notes(bots: Iterable[Entry]) -> list[BotNote]:
-    return [BotNote(e.name, e.source.shown, e.source.digest, dict(e.params)) for e in bots]
+    return [
+        BotNote(e.name, e.source.shown, e.source.digest, dict(e.params), 0, e.role, e.sides)
+        for e in bots
+    ]
 
 
 def _screen(tournament: Tournament, session: Session, description: Description) -> Tournament:

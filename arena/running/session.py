@@ -7,6 +7,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from arena.games.conformance import require_playable
+from arena.games.sides import sides_of
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
@@ -74,9 +75,10 @@ class Session:
                 [n for n in sorted(found) if found[n].interleaving.uses_files]
             )
         rivals = [e for e in entries if not (found[e.name].load_error or found[e.name].timeout)]
+        sides = sides_of(self.game, seats).count
         for entry in entries:
             timeout = found[entry.name].timeout
-            if timeout and always_times_out(entry, rivals, seats, self._play_unseen):
+            if timeout and always_times_out(entry, rivals, sides, self._play_unseen):
                 self.given_up[entry.name] = (
                     f"after timing out in every trial and test game: {timeout}"
                 )
@@ -101,7 +103,7 @@ class Session:
 
     def split(self, meeting: Batch) -> Iterator[Batch]:
         """Cut any range of games at a table into the batches that `play` takes."""
-        return meeting.split(self.game._batch_size(meeting.table.seats))
+        return meeting.split(self.game._batch_size(meeting.table.sides))
 
     def play(
         self,

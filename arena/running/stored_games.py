@@ -9,7 +9,9 @@ from arena.running.doubtful_games import doubtful_games
 from arena.store.fingerprints import table_fingerprint
 from arena.store.run_writer import BatchRow, RunWriter, TableRow
 from arena.store.stored_run import BatchPlace
+from arena.tournament.model import Tournament
 from arena.tournament.records import FAULT_RULES, Packed, Records
+from arena.tournament.roles import filled
 from arena.tournament.tables import Batch, Meeting, Table
 from arena.workers.jobs import Correction
 
@@ -32,17 +34,18 @@ class StoredGames:
     def __init__(
         self,
         writer: RunWriter,
+        tournament: Tournament,
         settings: str,
         given_up: Collection[str],
         interleaving: Callable[[Entry], Interleaving],
-        needs_all_moves: bool,
     ) -> None:
         """`settings` is their fingerprint."""
         self._writer = writer
         self._settings = settings
         self._given_up = given_up
         self._interleaving = interleaving
-        self._needs_all_moves = needs_all_moves
+        self._needs_all_moves = tournament.moves == "all"
+        self._game = tournament.game
         self._rows: dict[str, TableRow] = {}
         self._first_parts: dict[tuple[str, int], tuple[int, int]] = {}
         """For the rest of a batch, by its table and start: the stored batch that it completes, and
@@ -56,7 +59,8 @@ class StoredGames:
 
     def records(self, meeting: Meeting) -> Iterator[Records]:
         for part in meeting.parts():
-            yield from self._writer.records(self._row(part.table).id, part.start, part.stop)
+            stored = self._writer.records(self._row(part.table).id, part.start, part.stop)
+            yield from map(Records.by_side, stored)
 
     def plan(self, meetings: Sequence[Meeting]) -> None:
         """All of them or none, since a part of a round would lead a ladder to other games."""
@@ -68,7 +72,7 @@ class StoredGames:
         entries, meetings = {entry.name: entry for entry in bots}, []
         for row in self._writer.planned():
             if entries.keys() >= set(row.names):
-                table = Table.of(entries[name] for name in row.names)
+                table = Table.of(filled(entries[name] for name in row.names))
                 if row.fingerprint == table_fingerprint(self._settings, table, self._given_up):
                     meetings.append(Meeting(table, row.start, row.stop, bool(row.swapped)))
         return meetings
@@ -92,7 +96,7 @@ class StoredGames:
         if stored.fault_rules >= FAULT_RULES:
             return []
         records = self._writer.packed(stored.id).unpack()
-        return doubtful_games(records, table, list(map(self._interleaving, table.bots)))
+        return doubtful_games(records, self._game, table, list(map(self._interleaving, table.bots)))
 
     def _rest_of(self, batch: Batch, missing: Missing) -> Batch | None:
         writer, table_id = self._writer, self._row(batch.table).id

@@ -11,8 +11,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
+from arena.games.actions import needs_a_list
 from arena.games.blame import game_file_error
 from arena.games.conformance import require_playable
+from arena.games.conformance.context import listed
 from arena.games.interface import Game, State, View
 from arena.solvers.graph import BLIND, CHANCE, END, TOGETHER, Graph, view_text
 from arena.solvers.numbers import brief, is_exact, normalised, recovered
@@ -184,7 +186,8 @@ class _GraphBuilder:
 
     def _view_label(self, state: State, seat: int) -> int:
         graph, view = self.graph, state.view(seat)
-        legal = tuple(state.legal_actions(seat))
+        if (legal := listed(state, seat)) is None:
+            raise needs_a_list(graph.game, "a solver")
         if not legal or view.seat != seat or tuple(view.legal_actions) != legal:
             raise self._broken(
                 f"seat {seat} is to move, but its view ({view_text(view)}) has the wrong seat, no "

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from random import Random
 
+from arena.games.actions import random_action
 from arena.games.interface import Game
 
 _ROUNDS = 6
@@ -33,7 +34,7 @@ def _random_game(game: Game, rng: Random) -> list[Hashable]:
     keys: list[Hashable] = []
     while len(keys) < _LONGEST_GAME and state.outcome() is None:
         keys.append(state.key())
-        actions = [rng.choice(state.legal_actions(seat)) for seat in state.movers()]
+        actions = [random_action(state, seat, rng) for seat in state.movers()]
         state.apply(*actions or [rng.choice([act for act, odds in state.chances() if odds])])
     return keys
 

@@ -1,5 +1,6 @@
 """What the store says about a run as a whole, so that results need no other file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -23,6 +24,8 @@ class BotNote:
     digest: str
     params: dict[str, Any]
     version: int = 0
+    role: str = ""
+    sides: Sequence[int] = ()
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Description:
     format_settings: dict[str, Any] | None = None
     openings: Openings | None = None
     game_has_chance: bool = False
+    teams: Sequence[Sequence[int]] = ()
+    """Each seat's side, for each size of table that has teams."""
     same_code: list[list[str]] = field(default_factory=list)
     """The groups of bots whose code is alike but for names and comments."""
     fresh: bool = False
@@ -73,6 +78,12 @@ class Description:
     @property
     def versions(self) -> dict[str, int]:
         return {note.name: note.version for note in self.bots}
+
+    @property
+    def roles(self) -> list[str]:
+        """In the order of their seats. Without roles there is one, whose name is empty."""
+        by_sides = sorted({(tuple(note.sides), note.role) for note in self.bots})
+        return [role for _, role in by_sides] or [""]
 
     def bot(self, name: str) -> BotNote:
         return next(note for note in self.bots if note.name == name)

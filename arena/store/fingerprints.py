@@ -52,7 +52,12 @@ def limits_text(limits: Limits) -> str:
 
 
 def later_keys_text(t: Tournament) -> str:
-    keys = {"games_at_once": t.games_at_once, "openings": t.openings and t.openings.fingerprint}
+    keys = {
+        "games_at_once": t.games_at_once,
+        "openings": t.openings and t.openings.fingerprint,
+        "teams": [sides.of_seat for sides in t.teams] or None,
+        "library": t.game._library,
+    }
     return "".join(f" {key}={value}" for key, value in keys.items() if value is not None)
 
 

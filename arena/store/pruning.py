@@ -37,7 +37,9 @@ def plan_pruning(store: Store, keep: int) -> Pruning:
 def drop_runs(store: Store, plan: Pruning) -> None:
     """The table `versions` stays whole, so that no number is given twice."""
     first = plan.kept[:1]
-    used = {note.digest for number in plan.kept for note in store.description(number).bots}
+    kept = list(map(store.description, plan.kept))
+    used = {note.digest for about in kept for note in about.bots}
+    used.update(about.game.library for about in kept if about.game.library)
     with store.db as db:
         db.execute("DELETE FROM runs WHERE number < ?", first)
         db.execute("DELETE FROM counted WHERE last_run < ?", first)

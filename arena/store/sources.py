@@ -12,7 +12,8 @@ from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 
-from arena.plugins.source import BotSource, files_of
+from arena.files import files_of
+from arena.plugins.source import BotSource
 
 _PART_BYTES = 1 << 22
 

@@ -5,11 +5,15 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.games import library
+from arena.games.interface import Game
 from arena.store.description import Description
+from arena.store.sources import restore_source
 from arena.tournament.records import Packed, Records
 
 
@@ -22,7 +26,7 @@ class StoredTable:
     deal_key: str = ""
 
     @property
-    def seats(self) -> int:
+    def sides(self) -> int:
         return sum(self.copies)
 
 
@@ -52,9 +56,22 @@ class StoredRun:
             for (label, names, copies, key), of in places.items()
         }
 
+    def rules(self) -> Game:
+        """The game as the run had it, with its library."""
+        about = self.description
+        if digest := about.game.library:
+            library.provide(digest, partial(restore_source, self._db, digest))
+        game = about.game.load()
+        if game.version != about.game_version:
+            raise ArenaError(
+                f"{about.name} was played by version {about.game_version} of the rules of "
+                f"{game.name}, which are now at version {game.version}. Run the tournament again."
+            )
+        return game
+
     def tables(self) -> list[StoredTable]:
-        """By number of seats, then by label."""
-        return sorted(self._places, key=lambda table: (table.seats, table.label))
+        """By number of sides, then by label."""
+        return sorted(self._places, key=lambda table: (table.sides, table.label))
 
     def records(self, table: StoredTable) -> Iterator[Records]:
         """A table's batches in order, one in memory at a time, without their moves."""

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.games.actions import from_list, unwrapped
 from arena.games.interface import View
 from arena.players.answers import as_answer, shown
 from arena.players.player import Fault, Player, PlayerLost
@@ -84,10 +85,11 @@ class BotPolicy:
     def _in_order(self, view: View, weights: Mapping[Any, float], method: str) -> tuple[float, ...]:
         legal = view.legal_actions
         for action, weight in weights.items():
-            if weight and action not in legal:
+            if weight and from_list(action, legal) is None:
                 advice = f"The legal actions are {clip(', '.join(map(str, legal)), 200)}."
                 raise self._error(view, f"{method} gave {shown(action)}", advice)
-        return tuple([weights.get(action, 0) for action in legal])
+        plain = {unwrapped(action): weight for action, weight in weights.items()}
+        return tuple([plain.get(action, 0) for action in legal])
 
     def _error(self, view: View, fault: str, advice: str) -> ArenaError:
         where = self._player.entry.source.shown

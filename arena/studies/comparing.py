@@ -61,7 +61,11 @@ def compare(
     if isinstance(setting, Field):
         field = setting
     else:
-        if setting.seats != 2:
+        if first.sides:
+            raise ArenaError(
+                "two bots of one role never meet. Name their opponents with --against."
+            )
+        if setting.sides != 2:
             raise ArenaError(
                 f"two bots cannot fill {setting.seats} seats. Name their opponents with --against."
             )
@@ -167,7 +171,7 @@ class _Observations:
         drawn: list[int] = []
         while len(drawn) < wanted and self.games_left > 0:
             index = self.rng.randrange(len(tables))
-            self.games_left -= tables[index].seats * len(self.playing)
+            self.games_left -= tables[index].rotations * len(self.playing)
             if self.games_left >= 0:
                 drawn.append(index)
         counts = Counter(drawn)
@@ -201,7 +205,8 @@ class _Observations:
         return None if any(map(self.field_games.has_a_failing_candidate, tables)) else new
 
     def _meeting(self, table: OpenTable, bot: Entry, start: int, deals: int) -> Batch:
-        return Batch(table.filled_by(bot), start * table.seats, (start + deals) * table.seats)
+        games = table.rotations
+        return Batch(table.filled_by(bot), start * games, (start + deals) * games)
 
     def _measure(self, records: Records, batch: Batch) -> Floats:
         if len(self.playing) == 2:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, combinations_with_replacement, product
 
 from arena.errors import ArenaError
+from arena.games.sides import sides_at
 from arena.plugins.finding import folded
 from arena.plugins.source import Entry
 from arena.tournament.model import Tournament
@@ -20,15 +21,20 @@ PLACEHOLDER = "(candidate)"
 
 @dataclass(frozen=True)
 class OpenTable:
-    """A table with seats left for the candidate."""
+    """A table with sides left for the candidate."""
 
     rivals: tuple[Entry, ...]
-    """One for each of their seats."""
+    """One for each of their sides."""
     copies: int = 1
+    has_roles: bool = False
 
     @property
-    def seats(self) -> int:
+    def sides(self) -> int:
         return len(self.rivals) + self.copies
+
+    @property
+    def rotations(self) -> int:
+        return 1 if self.has_roles else self.sides
 
     def filled_by(self, candidate: Entry) -> Table:
         return Table.of([candidate] * self.copies + list(self.rivals))
@@ -41,43 +47,65 @@ class Field:
     tables: tuple[OpenTable, ...]
 
     @classmethod
-    def against(cls, settings: Tournament, rivals: Sequence[Entry]) -> Field:
-        """Every combination of the rivals, with copies only if they are too few for a table."""
+    def against(
+        cls, settings: Tournament, rivals: Sequence[Entry], own_sides: tuple[int, ...] = ()
+    ) -> Field:
+        """Every combination of the rivals, with copies only if they are too few for a table.
+
+        `own_sides` is those of the candidate's role.
+        """
         settings.game._require_seats(settings.seats)
-        others = settings.seats - 1
-        if others and not rivals:
+        groups = [(list(rivals), settings.sides - 1)]
+        copies = 1
+        if any(entry.sides for entry in rivals):
+            by_role = {e.sides: [r for r in rivals if r.sides == e.sides] for e in rivals}
+            groups = [(bots, len(held) - (held == own_sides)) for held, bots in by_role.items()]
+            copies = 1 if own_sides in by_role else len(own_sides)
+        if copies + sum(count for bots, count in groups if bots) != settings.sides:
             raise ArenaError("there is no other bot to play against. Name one with --against.")
-        enough = len(rivals) >= others
-        if math.comb(len(rivals) + (0 if enough else others - 1), others) > MAX_TABLES:
+        ways = [len(bots) + (count - 1) * (len(bots) < count) for bots, count in groups]
+        if math.prod(map(math.comb, ways, [count for _, count in groups])) > MAX_TABLES:
             raise ArenaError(
                 f"{len(rivals)} opponents at {settings.seats} seats make over {MAX_TABLES:,} "
                 "tables. Name fewer opponents."
             )
-        choose = combinations if enough else combinations_with_replacement
-        return cls(settings, tuple(map(OpenTable, choose(rivals, others))))
+        choices = [
+            (combinations if len(bots) >= count else combinations_with_replacement)(bots, count)
+            for bots, count in groups
+        ]
+        tables = [OpenTable(sum(each, ()), copies, bool(own_sides)) for each in product(*choices)]
+        return cls(settings, tuple(tables))
 
     @classmethod
-    def of(cls, tournament: Tournament, names: Sequence[str]) -> Field:
+    def of(
+        cls, tournament: Tournament, names: Sequence[str], own_sides: tuple[int, ...] = ()
+    ) -> Field:
         """A tournament without the bots of these names.
 
-        In a lineup the candidate takes the seats of the first that is there, or else one more.
+        In a lineup the candidate takes the sides of the first that is there, or else one more.
         """
         wanted = [folded(name) for name in names]
-        if not tournament.format.varies_copies:
+        if own_sides or not tournament.format.varies_copies:
             rivals = [entry for entry in tournament.bots if folded(entry.name) not in wanted]
-            return cls.against(tournament, rivals)
+            return cls.against(tournament, rivals, own_sides)
         lineup = {folded(e.name): (e, n) for e, n in zip(tournament.bots, tournament.format.copies)}
         own = next((name for name in wanted if name in lineup), None)
+        if tournament.teams and not own:
+            raise ArenaError(f"{tournament.file}: its lineup has no team for {names[0]} to take.")
         own_copies = lineup.pop(own)[1] if own else (1,)
         tables = []
         for copies, *counts in product(own_copies, *(counts for _, counts in lineup.values())):
             seated = [e for (e, _), count in zip(lineup.values(), counts) for _ in range(count)]
             if copies and seated:
                 tables.append(OpenTable(tuple(seated), copies))
-                tournament.game._require_seats(tables[-1].seats)
+                tournament.game._require_seats(sides_at(tables[-1].sides, tournament.teams).seats)
         if not tables:
             raise ArenaError(f"{tournament.file}: its lineup has no opponent for {names[0]}.")
         return cls(tournament, tuple(tables))
+
+    @property
+    def fewest_seats(self) -> int:
+        return sides_at(min(table.sides for table in self.tables), self.settings.teams).seats
 
     @property
     def rivals(self) -> list[Entry]:

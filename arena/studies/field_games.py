@@ -35,7 +35,7 @@ class FieldGames:
     def admit(self, candidates: Sequence[Entry]) -> list[Screening]:
         """Screen the candidates and the field, and drop the tables of rivals that cannot load."""
         entries = [*candidates, *self.field.rivals]
-        found = self.session.screen(entries, min(each.seats for each in self.field.tables))
+        found = self.session.screen(entries, self.field.fewest_seats)
         for entry in entries:
             if error := found[entry.name].load_error:
                 left = tuple(each for each in self.field.tables if entry not in each.rivals)
@@ -59,7 +59,7 @@ class FieldGames:
         home = {batch: m for m, whole in enumerate(meetings) for batch in self.session.split(whole)}
         parts: list[dict[int, Floats]] = [{} for _ in meetings]
         for batch, packed in self.session.play(home):
-            records = packed.unpack()
+            records = packed.unpack().by_side()
             parts[home[batch]][batch.start] = measure(records, batch)
             repeats[home[batch]].add(records)
             self._note_faults(records, batch)

@@ -109,14 +109,14 @@ def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
             draft.write_text(text, encoding="utf-8")
         before, after = _play(field_games, [candidate(bot, 0), tuned], test)
     low, high = bounds(field.settings.game, field.objective)
-    seats = [table.seats for table in field.tables]
+    rotations = [table.rotations for table in field.tables]
     repeating = sum(bool(new_deals_of([a.repeats, b.repeats])) for a, b in zip(after, before))
     return Tuned(
         dict(tuned.params),
-        _tested([before], seats, low, high),
-        _tested([after], seats, low, high),
-        _tested([after, before], seats, low - high, high - low),
-        *(sum(map(len, test)), repeating, len(seats)),
+        _tested([before], rotations, low, high),
+        _tested([after], rotations, low, high),
+        _tested([after, before], rotations, low - high, high - low),
+        *(sum(map(len, test)), repeating, len(rotations)),
     )
 
 
@@ -146,7 +146,7 @@ def _train(
         points = search.ask()
         if number >= done:
             # New deals for each generation, so that none is learnt by heart.
-            starts = [number * math.ceil(games / o.seats) * o.seats for o in field.tables]
+            starts = [number * math.ceil(games / o.rotations) * o.rotations for o in field.tables]
             candidates = [_with(bot, search.values(p), n) for n, p in enumerate(points, 1)]
             played = _play(
                 field_games, candidates, [range(start, start + games) for start in starts]
@@ -188,14 +188,14 @@ def _play(
 def _test_ranges(field: Field, games: int) -> list[range]:
     """Whole deals, and enough of them to show how much they vary."""
     fewest = max(math.ceil(_FEWEST_TEST_DEALS / len(field.tables)), 2)
-    sizes = [(o.seats, max(math.ceil(games / o.seats), fewest)) for o in field.tables]
-    return [range(_HELD_OUT * seats, (_HELD_OUT + deals) * seats) for seats, deals in sizes]
+    sizes = [(o.rotations, max(math.ceil(games / o.rotations), fewest)) for o in field.tables]
+    return [range(_HELD_OUT * size, (_HELD_OUT + deals) * size) for size, deals in sizes]
 
 
-def _tested(bots: list[list[_Played]], seats: list[int], low: float, high: float) -> Estimate:
+def _tested(bots: list[list[_Played]], rotations: list[int], low: float, high: float) -> Estimate:
     """Of the first bot's merit, less the second's if there is one."""
     tables = []
-    for size, sides in zip(seats, zip(*bots)):
+    for size, sides in zip(rotations, zip(*bots)):
         merits = (sides[0].merits - sum(side.merits for side in sides[1:])).reshape(-1, size)
         unpaid = ~np.any([side.paid.reshape(-1, size) for side in sides], axis=(0, 2))
         tables.append((merits, unpaid, new_deals_of(side.repeats for side in sides)))
@@ -215,9 +215,11 @@ def _tested(bots: list[list[_Played]], seats: list[int], low: float, high: float
     return blended(of_few_deals(repeating, low, high), rest, share) if repeating else rest
 
 
-def held_out(tables: Sequence[Floats], seats: Sequence[int], low: float, high: float) -> Estimate:
+def held_out(
+    tables: Sequence[Floats], rotations: Sequence[int], low: float, high: float
+) -> Estimate:
     """The mean of the tables' means, with a 95% interval from the spread between their deals."""
-    deals = [games.reshape(-1, size).mean(axis=1) for games, size in zip(tables, seats)]
+    deals = [games.reshape(-1, size).mean(axis=1) for games, size in zip(tables, rotations)]
     mean = float(np.mean([each.mean() for each in deals]))
     variance = sum(each.var(ddof=1) / len(each) for each in deals) / len(deals) ** 2
     # As in Wilson's interval: games that all ended alike do not show that all games will.

@@ -1,6 +1,6 @@
 """All the randomness of a table's games, by one-way hashes of the tournament's seed.
 
-Game `n` of a table with `s` seats is rotation `n % s` of deal `n // s`. What a seat can see of
+Game `n` of a table with `r` rotations is rotation `n % r` of deal `n // r`. What a seat can see of
 its own stream, or of chance, says nothing about any other stream or about later chance.
 """
 
@@ -27,8 +27,11 @@ class Randomness(Protocol):
 
 
 class Deals:
-    def __init__(self, seed: int, table: Table) -> None:
-        self.seats = table.seats
+    def __init__(self, seed: int, table: Table, seats: int | None = None) -> None:
+        """`seats` is needed if there are teams."""
+        self.seats = seats or table.sides
+        self.rotations = table.rotations
+        self._table = table
         self._root = hashlib.sha256(f"{seed}\0{table.deal_label}".encode()).digest()
         self._deal = -1
         self._order: list[int] = []
@@ -40,13 +43,26 @@ class Deals:
         return Rng(int.from_bytes(self._bytes(purpose, number, SEED_BYTES), "little"))
 
     def seating(self, number: int) -> list[int]:
-        """For each seat, which of the table's copies sits there, counting through its bots."""
-        deal, turn = divmod(number, self.seats)
+        """For each side, which of the table's copies plays it, counting through its bots."""
+        deal, turn = divmod(number, self.rotations)
         if deal != self._deal:
-            self._deal, self._order = deal, list(range(self.seats))
-            if self.seats > 2:
+            self._deal, self._order = deal, list(range(self._table.sides))
+            if self._table.has_roles:
+                self._order = self._within_roles(deal)
+            elif len(self._order) > 2:
                 self.rng("order", deal).shuffle(self._order)
         return self._order[turn:] + self._order[:turn]
+
+    def _within_roles(self, deal: int) -> list[int]:
+        """The bots with no role, as in a trial, take the sides that are left."""
+        allowed = [self._table.bots[bot].sides for bot in owners(self._table)]
+        free, order = list(range(len(allowed))), [0] * len(allowed)
+        self.rng("order", deal).shuffle(free)
+        for copy in sorted(range(len(allowed)), key=lambda copy: not allowed[copy]):
+            side = next(side for side in free if side in (allowed[copy] or free))
+            free.remove(side)
+            order[side] = copy
+        return order
 
     def seat_seed_bytes(self, number: int) -> bytes:
         """For each seat, SEED_BYTES: its generator's state, the lowest byte first."""
@@ -61,7 +77,7 @@ class Deals:
     def chance(self, number: int) -> Iterator[float]:
         """Uniform draws from [0, 1), the same for every rotation of a deal."""
         for block in count():
-            data = self._bytes(f"chance {block}", number // self.seats, 8 * 20)
+            data = self._bytes(f"chance {block}", number // self.rotations, 8 * 20)
             for word in struct.unpack("<20Q", data):
                 yield (word >> 11) * 2.0**-53
 

@@ -32,6 +32,16 @@ class Entrants:
         self.notices: list[str] = []
         self._named: set[str] = set()
 
+    @property
+    def have_roles(self) -> bool:
+        return any(entry.role for entry in self.entries.values())
+
+    def require_roles(self, node: Node) -> None:
+        """For a key that may name more bots than `roles` did."""
+        for entry in self.entries.values() if self.have_roles else ():
+            if not entry.role:
+                node.fail(f'"{entry.name}" has no role. Name it under "roles" too.')
+
     def add_all(self, node: Node) -> None:
         self.notices = self.finder.strays()
         with node.blamed():
@@ -46,16 +56,20 @@ class Entrants:
         for item in items:
             if not item.is_mapping and folded(item.text("a bot")) == "all":
                 self.add_all(item)
-                continue
-            entry = self._entry(item)
-            key = folded(entry.name)
-            if key in self._named:
-                item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
-            # Naming a bot that `all` also holds gives it params; an alias may not hide it.
-            if key in map(folded, self.finder.all()) and entry.source.path not in self._own(entry):
-                item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
-            self._named.add(key)
-            self.entries[key] = entry
+            else:
+                self.add_one(item)
+
+    def add_one(self, item: Node) -> Entry:
+        entry = self._entry(item)
+        key = folded(entry.name)
+        if key in self._named:
+            item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
+        # Naming a bot that `all` also holds gives it params; an alias may not hide it.
+        if key in map(folded, self.finder.all()) and entry.source.path not in self._own(entry):
+            item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
+        self._named.add(key)
+        self.entries[key] = entry
+        return entry
 
     def _own(self, entry: Entry) -> list[str]:
         return [str(path.resolve()) for path in self.finder.paths(entry.name)]

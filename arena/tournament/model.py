@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from arena.games.interface import Game
+from arena.games.sides import Sides, sides_of
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.tournament.formats.base import Format
@@ -51,6 +53,17 @@ class Tournament:
         return self.format.seat_counts(self.seats)[0]
 
     @property
+    def sides(self) -> int:
+        """At each table, unless the format sets the seats."""
+        return sides_of(self.game, self.seats).count
+
+    @cached_property
+    def teams(self) -> tuple[Sides, ...]:
+        """For each size of its tables at which the game has teams."""
+        sizes = (sides_of(self.game, seats) for seats in self.format.seat_counts(self.seats))
+        return tuple([sides for sides in sizes if sides.has_teams])
+
+    @property
     def kept_moves(self) -> str:
         return self.moves or ("few" if self.trusted else "all")
 
@@ -60,7 +73,7 @@ class Tournament:
 
     def schedule(self, seed: int, absent: Collection[str], past: PastGames) -> Schedule:
         lines, objective = period_of(self.openings), self.game.objective
-        return Schedule(self.bots, absent, self.seats, self.games, objective, seed, past, lines)
+        return Schedule(self.bots, absent, self.sides, self.games, objective, seed, past, lines)
 
     def overridden(self, workers: int | None, trusted: bool) -> "Tournament":
         """With what the command line says in place of what the file does."""

@@ -13,7 +13,10 @@ from typing import Any, NamedTuple
 
 from arena.documents import read_text
 from arena.errors import ArenaError
-from arena.games.action_text import leading_action, words_of
+from arena.games.action_text import leading_action, leading_unlisted_action, words_of
+from arena.games.actions import random_action
+from arena.games.blame import GAME_ERRORS
+from arena.games.conformance.mistakes import as_mistake
 from arena.games.interface import Game, State
 from arena.rng import Rng
 from arena.text import clip, counted
@@ -86,14 +89,18 @@ class Openings:
 
     def _draw(self, game: Game, seats: int, line: Line | None, rng: Rng, tries: int) -> Opening:
         for _ in range(tries if line is None or game.chance else 1):
+            state, opening = None, Opening([], [])
             try:
-                return (
-                    _follow(game, seats, line, rng)
-                    if line
-                    else _at_random(game, seats, self.turns, rng)
-                )
+                state = game.start(seats)
+                if line:
+                    _follow(game, state, opening, line, rng)
+                else:
+                    _at_random(game, state, opening, self.turns, rng)
+                return _ended(game, state, opening, rng, seats)
             except _Unplayable as error:
                 why = str(error)
+            except GAME_ERRORS as error:
+                raise as_mistake(error, game, seats, state, opening.moves) from None
         if line:
             raise ArenaError(f"{self.file}:{line.number}: {why}")
         raise ArenaError(
@@ -147,23 +154,25 @@ class _Unplayable(Exception):
     pass
 
 
-def _at_random(game: Game, seats: int, turns: int, rng: Rng) -> Opening:
-    state, opening = game.start(seats), Opening([], [])
+def _at_random(game: Game, state: State, opening: Opening, turns: int, rng: Rng) -> None:
     for _ in range(turns):
-        _play_turn(game, state, opening, rng, lambda seat: rng.choice(state.legal_actions(seat)))
-    return _ended(game, state, opening, rng, seats)
+        _play_turn(game, state, opening, rng, lambda seat: random_action(state, seat, rng))
 
 
-def _follow(game: Game, seats: int, line: Line, rng: Rng) -> Opening:
-    state, opening, rest = game.start(seats), Opening([], []), line.words
+def _follow(game: Game, state: State, opening: Opening, line: Line, rng: Rng) -> None:
+    rest = line.words
 
     def choose(seat: int) -> Any:
         nonlocal rest
         legal = state.legal_actions(seat)
         if not rest:
             raise _Unplayable(f"several seats move at once, and seat {seat}'s action is missing.")
-        if not (found := leading_action(rest, legal)):
-            choices = clip(", ".join(map(str, legal[:100])), 200)
+        if legal is None:
+            found = leading_unlisted_action(rest, state, seat)
+        else:
+            found = leading_action(rest, legal)
+        if not found:
+            choices = clip(", ".join(map(str, legal[:100])), 200) if legal else "not listed"
             made = sum(mover is not None for mover in opening.seats)
             after = f" after {counted(made, 'action')}" if made else " at the start"
             raise _Unplayable(
@@ -174,7 +183,6 @@ def _follow(game: Game, seats: int, line: Line, rng: Rng) -> Opening:
 
     while rest:
         _play_turn(game, state, opening, rng, choose)
-    return _ended(game, state, opening, rng, seats)
 
 
 def _play_turn(
@@ -182,9 +190,9 @@ def _play_turn(
 ) -> None:
     movers = _next_movers(game, state, opening, rng)
     actions = [choose(seat) for seat in movers]
-    state.apply(*actions)
     opening.moves.extend(actions)
     opening.seats.extend(movers)
+    state.apply(*actions)
 
 
 def _next_movers(game: Game, state: State, opening: Opening, rng: Rng) -> tuple[int, ...]:
@@ -194,9 +202,9 @@ def _next_movers(game: Game, state: State, opening: Opening, rng: Rng) -> tuple[
             return movers
         if not (chances := state.chances()):
             break
-        state.apply(action := draw(chances, rng.random()))
-        opening.moves.append(action)
+        opening.moves.append(action := draw(chances, rng.random()))
         opening.seats.append(None)
+        state.apply(action)
     raise _Unplayable("this opening ends the game, and leaves the bots nothing to play.")
 
 

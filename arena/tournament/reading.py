@@ -11,6 +11,7 @@ from arena.documents import Node, from_data, keyword, parse, read_text, typed_va
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, game_with_options, load_game
 from arena.games.interface import Game
+from arena.games.sides import sides_of, why_teams_are_ignored
 from arena.plugins.finding import BotFinder, normal
 from arena.plugins.limits import Limits
 from arena.tournament.entrants import MAX_BYTES, MAX_NODES, Entrants
@@ -20,20 +21,13 @@ from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.keys import MAX_GAMES, MAX_TABLES, Keys
 from arena.tournament.model import MOVES, RANK_BY, RATINGS, Tournament
 from arena.tournament.openings import read_openings
+from arena.tournament.roles import give_roles, roles_of
 
 _FORMAT_KEYS = {kind.key: kind for kind in FORMATS.values() if kind.key}
 _KEYS = (
     *("name", "game", "format", "seats", "bots", "games", "seed", "limits", "stop_early"),
-    *(
-        "trusted",
-        "workers",
-        "ratings",
-        "rank_by",
-        "games_at_once",
-        "moves",
-        "openings",
-        *_FORMAT_KEYS,
-    ),
+    *("trusted", "workers", "ratings", "rank_by", "games_at_once", "moves", "openings", "roles"),
+    *_FORMAT_KEYS,
 )
 _WHOLE = {
     "games": (1, MAX_GAMES),
@@ -101,7 +95,8 @@ class _Reader:
         settings |= {k: keys[k].choice(k, choices) for k, choices in _CHOICES.items() if k in keys}
         settings |= {k: keys[k].switch(k) for k in ("trusted", "stop_early") if k in keys}
         settings |= {"format": self._format(), "limits": self._limits(), "file": self._file()}
-        settings.setdefault("games", settings["format"].usual_games(settings["seats"]))
+        sides = sides_of(game, settings["seats"]).count
+        settings.setdefault("games", settings["format"].usual_games(sides))
         t = Tournament(self.workspace, self._name(), game, (), **settings)
         return self._with_openings(self._with_bots_if_any(t, bots_optional))
 
@@ -114,10 +109,11 @@ class _Reader:
         with node.blamed():
             openings = read_openings(node.text("openings"), self.base, t.game, sizes)
         notices = list(t.notices)
-        if openings and len(sizes) == 1 and t.games % sizes[0]:
+        rotations = 1 if any(e.role for e in t.bots) else sides_of(t.game, sizes[0]).count
+        if openings and len(sizes) == 1 and t.games % rotations:
             notices.append(
                 f"A table's last opening is not played from every seat. Make games a multiple of "
-                f"{sizes[0]}."
+                f"{rotations}."
             )
         return replace(t, openings=openings, notices=tuple(notices))
 
@@ -148,13 +144,15 @@ class _Reader:
         entrants = Entrants(BotFinder(t.game.name, self.workspace), self.base)
         if "bots" in self.keys:
             entrants.add_list(self.keys["bots"])
+        if "roles" in self.keys:
+            seats = t.format.seats_for_roles(self.keys, t.game, t.seats)
+            with self.keys.first_of("seats", "lineup", "game").blamed():
+                t.game._require_seats(seats)
+            give_roles(self.keys["roles"], t.game, seats, entrants)
         settled, bots = t.format.enter_bots(self.keys, t.game, t.seats, entrants)
-        t = replace(
-            t,
-            format=settled,
-            bots=bots,
-            notices=(*entrants.notices, *settled.notices(t.game, t.rank_by)),
-        )
+        no_teams = why_teams_are_ignored(t.game, settled.seat_counts(t.seats)[-1])
+        notices = *entrants.notices, *settled.notices(t.game, t.rank_by), no_teams
+        t = replace(t, format=settled, bots=bots, notices=tuple(filter(None, notices)))
         self._check_size(t)
         if t.stop_early:
             self._check_stop_early(t)
@@ -190,7 +188,7 @@ class _Reader:
         if name.lower().endswith(FILE_SUFFIXES):
             name = str(self.base / name.replace("\\", "/"))
         try:
-            return game_with_options(name, typed_values(options))
+            return game_with_options(name, typed_values(options), self.workspace)
         except ArenaError as error:
             mentioned = (
                 value for key, value in options.items() if key in str(error).split(". ")[0]
@@ -207,7 +205,7 @@ class _Reader:
         )
 
     def _check_size(self, t: Tournament) -> None:
-        tables = t.format.count_tables(len(t.bots), t.seats)
+        tables = t.format.count_tables(roles_of(t.bots, t.sides))
         if tables > MAX_TABLES:
             many = f"{tables:,}" if tables < 10**18 else "over 10^18"
             self.keys.first_of("lineup", "budget", "seats", "bots").fail(

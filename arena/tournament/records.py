@@ -6,7 +6,7 @@ import json
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.games.sides import Sides
 from arena.players.usage import Usage
 from arena.tournament.moves import KeptMoves
 
@@ -28,6 +29,7 @@ FAULT_RULES = 2
 _BY_SEAT = {"bots": "<u2", "places": "<u2", "scores": "<f8"}
 _COLUMNS = _BY_SEAT | {"winners": "<i2", "rounds": "<i8", "digests": "<u8", "openings": "<i8"}
 _NOT_IN_FORMAT_1 = ("digests", "openings")
+_WITHOUT_LATER_NOTES: list[Any] = [(), (), False]
 
 
 class SeatFault(NamedTuple):
@@ -36,7 +38,7 @@ class SeatFault(NamedTuple):
     kind: str
     detail: str
     move: int = 0
-    """How many actions the game had seen. From there on, this seat's are the referee's."""
+    """How many actions the game had seen. From there on, this side's are the referee's."""
 
 
 @dataclass
@@ -63,6 +65,9 @@ class Records:
     divisible: bool = True
     """False if a game's result may depend on the other games of the batch."""
     fault_rules: int = FAULT_RULES
+    teams: tuple[int, ...] = ()
+    """Each seat's side, if there are teams. A team's seats have one bot and one place."""
+    has_roles: bool = False
 
     def __len__(self) -> int:
         return len(self.reasons)
@@ -70,6 +75,31 @@ class Records:
     @property
     def stop(self) -> int:
         return self.start + len(self)
+
+    @property
+    def rotations(self) -> int:
+        """The games of one deal."""
+        return 1 if self.has_roles else max(self.teams) + 1 if self.teams else self.bots.shape[1]
+
+    def deals(self) -> NDArray[np.int64]:
+        """Each game's."""
+        return np.arange(self.start, self.stop) // self.rotations
+
+    def by_side(self) -> Records:
+        """As if each team were one seat. All that is counted or rated comes through here."""
+        if not self.teams:
+            return self
+        members = Sides(self.teams).members
+        firsts, side_of = [team[0] for team in members], np.array([*self.teams, -1], np.int16)
+        return replace(
+            self,
+            bots=self.bots[:, firsts],
+            places=self.places[:, firsts],
+            scores=np.column_stack([self.scores[:, team].mean(axis=1) for team in members]),
+            winners=side_of[self.winners],
+            faults=[fault._replace(seat=self.teams[fault.seat]) for fault in self.faults],
+            teams=(),
+        )
 
     def between(self, start: int, stop: int) -> Records:
         """Those of its games that have these numbers."""
@@ -86,6 +116,8 @@ class Records:
             moves=KeptMoves({n: m for n, m in self.moves.encoded.items() if start <= n < stop}),
             usage=self.usage,
             fault_rules=self.fault_rules,
+            teams=self.teams,
+            has_roles=self.has_roles,
         )
 
     @classmethod
@@ -103,6 +135,8 @@ class Records:
             faults=[fault for part in parts for fault in part.faults],
             moves=KeptMoves({n: m for part in parts for n, m in part.moves.encoded.items()}),
             usage=reduce(added_usage, [part.usage for part in parts]),
+            teams=parts[0].teams,
+            has_roles=parts[0].has_roles,
         )
 
     def windfalls(self) -> NDArray[np.bool_]:
@@ -117,7 +151,8 @@ class Records:
         columns = [_narrowed(getattr(self, name)) for name in _COLUMNS]
         kinds = [column.dtype.str for column in columns]
         usage = [[round(value, 7) for value in of_bot] for of_bot in self.usage]
-        notes = json.dumps([kinds, self.reasons, self.faults, usage]).encode()
+        sides = [self.teams, self.has_roles] if self.teams or self.has_roles else []
+        notes = json.dumps([kinds, self.reasons, self.faults, usage, *sides]).encode()
         head = struct.pack("<III", *self.bots.shape, len(notes))
         body = b"".join([head, notes, *[column.tobytes() for column in columns]])
         return Packed(
@@ -147,7 +182,8 @@ class Packed(NamedTuple):
         games, seats, size = struct.unpack_from("<III", body)
         offset = 12 + size
         # What Arena 1.0 packed has no usage, and fewer columns.
-        kinds, reasons, faults, *usage = json.loads(body[12:offset])
+        kinds, reasons, faults, *later = json.loads(body[12:offset])
+        usage, teams, has_roles = later + _WITHOUT_LATER_NOTES[len(later) :]
         columns: dict[str, Any] = {n: np.zeros(games, _COLUMNS[n]) for n in _NOT_IN_FORMAT_1}
         for (name, wide), kind in zip(_COLUMNS.items(), kinds):
             column = np.ndarray((games, seats) if name in _BY_SEAT else games, kind, body, offset)
@@ -159,9 +195,11 @@ class Packed(NamedTuple):
             reasons=reasons,
             faults=[SeatFault(*fault) for fault in faults],
             moves=KeptMoves.unpack(self.moves, self.start, self.stop),
-            usage=[Usage(*of_bot) for by_bot in usage for of_bot in by_bot],
+            usage=[Usage(*of_bot) for of_bot in usage],
             divisible=bool(self.divisible),
             fault_rules=self.fault_rules,
+            teams=tuple(teams),
+            has_roles=has_roles,
         )
 
 

@@ -46,7 +46,7 @@ class Repeats:
         self.has_digests &= bool((records.digests != NO_DIGEST).all())
         if self.varies:
             return
-        deals = np.arange(records.start, records.stop) // seats
+        deals = records.deals()
         lines = (deals % self._lines).astype(np.uint64)
         by_bot = hashed(records.bots, records.places, records.scores).sum(axis=1)
         columns = deals, records.digests, by_bot + hashed(records.rounds, lines)

@@ -14,7 +14,7 @@ _LARGEST_BATCH = 8
 
 @dataclass(frozen=True)
 class Table:
-    """The different bots that meet, in a fixed order, and how many seats each holds."""
+    """The different bots that meet, in a fixed order, and how many sides each holds."""
 
     bots: tuple[Entry, ...]
     copies: tuple[int, ...]
@@ -23,7 +23,7 @@ class Table:
 
     @classmethod
     def of(cls, seated: Iterable[Entry]) -> "Table":
-        """`seated` holds a bot once for each of its seats."""
+        """`seated` holds a bot once for each of its sides."""
         seated = list(seated)
         copies = Counter(entry.name for entry in seated)
         entries = {entry.name: entry for entry in seated}.values()
@@ -31,8 +31,17 @@ class Table:
         return cls(tuple(bots), tuple(copies[entry.name] for entry in bots))
 
     @cached_property
-    def seats(self) -> int:
+    def sides(self) -> int:
         return sum(self.copies)
+
+    @cached_property
+    def has_roles(self) -> bool:
+        return any(entry.sides for entry in self.bots)
+
+    @property
+    def rotations(self) -> int:
+        """The games of one deal."""
+        return 1 if self.has_roles else self.sides
 
     @cached_property
     def label(self) -> str:
@@ -67,7 +76,7 @@ class Meeting:
     start: int
     stop: int
     swapped: bool = False
-    """If it has half of a deal at two seats: whether it takes the deal's other game instead."""
+    """If it has half of a deal for two sides: whether it takes the deal's other game instead."""
 
     def __len__(self) -> int:
         return self.stop - self.start

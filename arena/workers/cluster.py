@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.plugins.snapshots import moved
+from arena.games.library import COPY_PREFIX
 from arena.version import __version__
-from arena.workers.jobs import SHORT_WAIT_SECONDS, Job, Report, Setup, entries_of, killed_workers
-from arena.workers.remote import Files, RemoteReply, RemoteRequest, pack_files
+from arena.workers.jobs import SHORT_WAIT_SECONDS, Job, Report, Setup, killed_workers
+from arena.workers.remote import Files, RemoteReply, RemoteRequest, files_needed, pack_files
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60
 _FIRST_FETCH_SECONDS = 2
 _ALWAYS_SENT_BYTES = 50_000
-"""Larger bots are sent only to a worker that says it lacks them."""
+"""Larger bots and libraries are sent only to a worker that says it lacks them."""
 
 log = logging.getLogger("arena")
 
@@ -148,9 +148,9 @@ class ClusterPool:
 
     def _submit(self, attempt: _Attempt) -> None:
         files = {}
-        for entry in entries_of(attempt.job):
-            path = Path(moved(entry, self.folder).source.path)
-            name = str(path.relative_to(self.folder))
+        for name in files_needed(attempt.setup, attempt.job):
+            is_library = name.startswith(COPY_PREFIX)
+            path = Path(attempt.setup.library or "") if is_library else self.folder / name
             if name not in self._files:
                 self._files[name] = pack_files(path)
             if attempt.with_all_files or len(self._files[name]) <= _ALWAYS_SENT_BYTES:
@@ -189,7 +189,7 @@ class ClusterPool:
             self._submit(replace(attempt, with_all_files=True))
         elif reply.result is None:
             if attempt.retrying:
-                raise killed_workers(attempt.job, 2)
+                raise killed_workers(attempt.job, 2, reply.last_words)
             self._submit(replace(attempt, retrying=True))
         return reply.result
 

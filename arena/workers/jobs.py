@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from arena.errors import ArenaError
 from arena.games.catalog import GameSpec, spec_of
+from arena.games.library import copy_of
+from arena.games.sides import Sides
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
@@ -37,10 +39,14 @@ class Setup:
     trusted: bool
     stop_early: bool
     openings: Openings | None = None
+    teams: tuple[Sides, ...] = ()
+    library: str | None = None
+    """Where a worker finds the copy of the game's library."""
 
     @classmethod
     def of(cls, t: Tournament, seed: int) -> Setup:
-        return cls(spec_of(t.game), seed, t.limits, t.trusted, t.stop_early, t.openings)
+        spec, library = spec_of(t.game), copy_of(t.game._library)
+        return cls(spec, seed, t.limits, t.trusted, t.stop_early, t.openings, t.teams, library)
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,9 @@ def entries_of(job: Job) -> tuple[Entry, ...]:
     return (job.entry,) if isinstance(job, Screen) else job.batch.table.bots
 
 
-def killed_workers(job: Job, count: int) -> ArenaError:
+def killed_workers(job: Job, count: int, last_words: str = "") -> ArenaError:
+    if last_words:
+        return ArenaError(f"{last_words}\nThe run has stopped on {job}; finished games are kept.")
     return ArenaError(
         f"{counted(count, 'worker')} died on {job}, so the run has stopped; finished games are "
         "kept. A trusted bot that exits or crashes Python does this (isolate it), and so does a "

@@ -22,6 +22,7 @@ from arena.workers.jobs import (
     Setup,
     killed_workers,
 )
+from arena.workers.last_words import last_words
 from arena.workers.logs import Receiver
 from arena.workers.serving import serve
 
@@ -133,7 +134,8 @@ class LocalPool:
                 log.warning("%s died on %s", worker.process.name, job)
                 self._retire(worker)
                 if worker.retrying:
-                    raise killed_workers(job, 2) from None
+                    words = last_words(self.folder, worker.process.pid or 0, worker.setup.game)
+                    raise killed_workers(job, 2, words) from None
                 again.append((worker.setup, job))
             if isinstance(report, Exception):
                 raise report

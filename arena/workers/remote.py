@@ -15,13 +15,15 @@ import tarfile
 import tempfile
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
 from arena.files import remove_tree
+from arena.games import library
 from arena.plugins.snapshots import moved
 from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, entries_of
+from arena.workers.last_words import last_words
 
 Files = bytes
 """A bot's file or folder, as a tar archive."""
@@ -35,6 +37,16 @@ def pack_files(path: Path) -> Files:
         if os.path.lexists(path):
             archive.add(path, path.name)
     return buffer.getvalue()
+
+
+def files_needed(setup: Setup, job: Job) -> list[str]:
+    """By their paths within a worker's folder."""
+    bots = [moved(entry, Path()).source.path for entry in entries_of(job)]
+    return [*bots, _library_path(setup)] if setup.library else bots
+
+
+def _library_path(setup: Setup) -> str:
+    return f"{library.COPY_PREFIX}{setup.game.library}/{library.NAME}"
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,7 @@ class RemoteReply:
     result: Report | Exception | None = None
     """None if the job was not done: for lack of files, or because its worker died."""
     lacks_files: bool = False
+    last_words: str = ""
     records: list[logging.LogRecord] = field(default_factory=list)
 
 
@@ -82,14 +95,17 @@ class _RemoteWorker:
                 archive.extraction_filter = lambda member, path: member
                 archive.extractall((self.folder / name).parent)
             self.unpacked.add(name)
-        wanted = {moved(entry, Path()).source.path for entry in entries_of(job)}
-        reply = RemoteReply(lacks_files=not wanted <= self.unpacked)
+        reply = RemoteReply(lacks_files=not self.unpacked.issuperset(files_needed(setup, job)))
+        if setup.library:
+            setup = replace(setup, library=str(self.folder / _library_path(setup)))
         with suppress(EOFError, OSError):
             if not reply.lacks_files:
                 self.jobs.send((setup, job))
                 while self.logs in wait([self.logs, self.jobs]) and self._hear(reply):
                     pass
                 reply.result = self.jobs.recv()
+        if reply.result is None:
+            reply.last_words = last_words(self.folder, self.process.pid, setup.game)
         return reply
 
     def _hear(self, reply: RemoteReply) -> bool:

@@ -9,9 +9,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.games.blame import game_file_error
+from arena.games.watchdog import watching_games
 from arena.players.capacity import allow_all_files
 from arena.players.sandbox.confinement import die_with
+from arena.workers.last_words import LastWords
 from arena.workers.logs import send_logs_to
 
 
@@ -40,11 +41,15 @@ def serve(
         worker = Worker(folder, workspace, workers, one_core=True)
         gc.freeze()
         gc.set_threshold(20_000)
-        while jobs.poll(idle_seconds) and (message := jobs.recv()):
-            new_setup, job = message
-            if new_setup:
-                setup = new_setup
-            jobs.send(worker.do(setup, job))
+        words = LastWords(folder)
+        with watching_games(words.note_life):
+            while jobs.poll(idle_seconds) and (message := jobs.recv()):
+                new_setup, job = message
+                if new_setup:
+                    setup = new_setup
+                    words.is_strict = setup.game.is_a_python_file and not setup.trusted
+                    words.note_life()
+                jobs.send(worker.do(setup, job))
     except Exception as error:
         jobs.send(portable(error))
     finally:
@@ -65,8 +70,6 @@ def portable(error: Exception) -> Exception:
     """The error in a form that the parent can raise, whatever its class."""
     if isinstance(error, ArenaError):
         return ArenaError(str(error))
-    if blamed := game_file_error(error):
-        return blamed
     if isinstance(error, OSError):
         return ArenaError(f"a worker could not go on: {error}. Finished games are kept.")
     return RuntimeError("a worker failed:\n" + "".join(traceback.format_exception(error)))

@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from arena import compiled
+from arena.games.library import use_copy
+from arena.games.sides import sides_at
 from arena.players.cache import PlayerCache
 from arena.players.player import Player, PlayerLost
 from arena.players.usage import Usage
@@ -38,6 +40,7 @@ class Worker:
 
     def do(self, setup: Setup, job: Job) -> Report:
         started, report = time.process_time(), Report()
+        use_copy(setup.game.library, setup.library)
         game = setup.game.load()
         player_for = partial(self.players.get, game, setup.limits, setup.trusted)
         if setup.trusted:
@@ -45,9 +48,8 @@ class Worker:
         label: Callable[[int], str]
         records = None
         if isinstance(job, Screen):
-            report.screening = screen(
-                game, player_for(self._snapshot(job.entry)), job, setup.openings
-            )
+            player_of = partial(player_for, self._snapshot(job.entry))
+            report.screening = screen(game, player_of, job, setup.openings)
             label = trial_label(job.seats)
         else:
             records, label = self._play(setup, job, player_for, report)
@@ -88,9 +90,10 @@ class Worker:
         table = job.batch.table
         table = replace(table, bots=tuple(map(self._snapshot, table.bots)))
         batch = Batch(table, job.batch.start, job.batch.stop)
-        game = setup.game.load()
+        game, sides = setup.game.load(), sides_at(table.sides, setup.teams)
         referee = Referee(
             game,
+            sides,
             batch,
             setup.seed,
             player_for,
@@ -103,7 +106,7 @@ class Worker:
         may_compile = setup.trusted and not job.correction
         if may_compile and (result := _compiled(setup, batch, job.keep_moves, player_for, report)):
             report.mode, (records, numbers) = "compiled", result
-        sheet = Scoresheet(batch, records, keep_moves=job.keep_moves)
+        sheet = Scoresheet(batch, sides, records, keep_moves=job.keep_moves)
         if numbers:
             inside = setup.trusted and not any(entry.source.is_program for entry in table.bots)
             referee.play(

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from workspaces import ROOT, first_round
 
+from arena.games.sides import sides_of
 from arena.players.cache import PlayerCache
 from arena.referee.referee import Findings, Referee
 
@@ -44,12 +45,13 @@ def test_moves_faults_and_outcomes_equal_the_plain_loops(space, game, seats, mor
     # More games than are ever in step, so that new ones start as others end.
     games = 300 if trusted and seats == 2 else 30
     t = space.read(game=game, format="lineup", lineup=lineup, games=games, **more)
-    (batch,) = first_round(t)
+    (batch,), sides = first_round(t), sides_of(t.game, seats)
     players = PlayerCache(space.root, space.root)
     try:
         player_for = partial(players.get, t.game, t.limits, trusted)
         fast, plain = (
-            Referee(t.game, batch, 1, player_for, Findings(), stop_early=t.stop_early) for _ in "ab"
+            Referee(t.game, sides, batch, 1, player_for, Findings(), stop_early=t.stop_early)
+            for _ in "ab"
         )
         in_step = {}
         fast.play(range(games), lambda ended: in_step.update({ended.number: facts(ended)}))

@@ -117,8 +117,8 @@ def test_bots_without_games_come_last_and_unrated(tmp_path):
     write_csvs(results, tmp_path / "cup")
     lines = (tmp_path / "cup.csv").read_text().splitlines()
     assert lines[1].startswith("1,NA,")
-    assert lines[2].endswith(",1,0,0,1,0.000000,0.000000,0,0.000000,1.000000")
-    assert lines[3:] == [",b,,,,0,0,0,0,,,0,,", ",a,,,,0,0,0,0,,,1,,"]
+    assert lines[2].endswith(",1,0,0,1,0.000000,0.000000,0,0.000000,1.000000,")
+    assert lines[3:] == [",b,,,,0,0,0,0,,,0,,,", ",a,,,,0,0,0,0,,,1,,,"]
     assert (tmp_path / "cup/faults.csv").read_text().splitlines()[1] == "a,,load,'=1+1\\x1b"
 
 

@@ -19,6 +19,7 @@ from arena.tournament.formats.matches import match_points
 from arena.tournament.formats.scores import Score, score_of
 from arena.tournament.formats.swiss import pair_off
 from arena.tournament.model import Tournament
+from arena.tournament.roles import roles_of
 from arena.tournament.tables import Meeting, Table
 
 
@@ -29,7 +30,7 @@ def cup(bots, format, game=None, seats=2, **settings):
 
 
 def count_tables(t):
-    return t.format.count_tables(len(t.bots), t.seats)
+    return t.format.count_tables(roles_of(t.bots, t.sides))
 
 
 def names(batch):
@@ -80,7 +81,7 @@ def hold(tournament, judge=lower_name_wins, seed=1, absent=()):
 def test_tables_and_their_sizes_are_known_beforehand(tournament, tables):
     held, _ = hold(tournament)
     assert len({batch.table.label for batch in held}) == count_tables(tournament) == tables
-    assert tournament.format.seat_counts(tournament.seats) == sorted({b.table.seats for b in held})
+    assert tournament.format.seat_counts(tournament.seats) == sorted({b.table.sides for b in held})
     without, _ = hold(tournament, absent={"b01"})
     assert without
     assert not any("b01" in names(batch) for batch in without)

@@ -6,6 +6,7 @@ from arena.cli.options import (
     OpeningsOption,
     OptionalGame,
     Params,
+    RoleOption,
     Settings,
     TournamentTerms,
     chosen_game,
@@ -23,6 +24,7 @@ def command(
     settings: Settings = None,
     params: Params = None,
     openings: OpeningsOption = None,
+    role: RoleOption = None,
     debug: Annotated[
         bool,
         typer.Option(
@@ -50,7 +52,7 @@ def command(
     from arena.contest.checking import check_bot, debug_game, staged
     from arena.players.debugging import BotFailed
 
-    _, entry, chosen = terms(file, game, tournament, settings, params)
+    _, entry, chosen = terms(file, game, tournament, settings, role, params)
     if openings is not None:
         chosen = replace(chosen, openings=chosen_openings(openings, chosen.game, [chosen.seats]))
     with staged(entry) as (copy, folder):
@@ -62,7 +64,7 @@ def command(
             raise typer.Exit(1) from None
         say(f"{entry.name} took place {outcome.places[seat]} from seat {seat}: {outcome}")
         return
-    show_check(entry.name, result, chosen)
+    show_check(entry, result, chosen)
     if result.faults and not entry.source.is_program:
         say("To step through it with no sandbox, give the same command with --debug.")
     raise typer.Exit(bool(result.faults))
@@ -73,6 +75,7 @@ def _check_game(file: str, settings: list[str] | None, openings: str | None) -> 
     from pathlib import Path
 
     from arena.games.conformance import check_game
+    from arena.games.conformance.extras import doubts_about_sides
     from arena.plugins.links import refuse_link
 
     # A stranger's link could pass for a game file, and an error in that would quote its text.
@@ -84,5 +87,7 @@ def _check_game(file: str, settings: list[str] | None, openings: str | None) -> 
     problems = list(dict.fromkeys(p for seats in counts for p in check_game(game, seats)))
     if openings is not None and not problems:
         chosen_openings(openings, game, [game._usual_seats])
+    for doubt in doubts_about_sides(game, low):
+        say(f"warning: {doubt}")
     say("\n".join(problems) or f"{game.name} passed, at {' and '.join(map(str, counts))} seats.")
     return int(bool(problems))

@@ -7,6 +7,7 @@ from arena.cli.options import (
     AsJson,
     OpeningsOption,
     OptionalGame,
+    RoleOption,
     Settings,
     Trusted,
     Workers,
@@ -43,6 +44,7 @@ def command(
         int, typer.Option(min=2, metavar="N", help="Stop undecided after so many games.")
     ] = 100_000,
     openings: OpeningsOption = None,
+    role: RoleOption = None,
     seed: study.Seed = None,
     workers: Workers = None,
     trusted: Trusted = False,
@@ -69,13 +71,15 @@ def command(
         game, tournament, settings, against, seats, objective, seed, openings
     )
     chosen = chosen.overridden(workers, trusted)
-    a, b = study.chosen_bot(first, chosen), study.chosen_bot(second, chosen)
+    a, b = study.in_one_role(
+        [study.chosen_bot(bot, chosen) for bot in (first, second)], role, chosen
+    )
     a = replace(a, params=TypedValues(a.params, key_values(params, "--param")))
     field = None
     if against:
-        field = Field.against(chosen, chosen.bots)
+        field = Field.against(chosen, chosen.bots, a.sides)
     elif tournament:
-        field = Field.of(chosen, [a.name, b.name])
+        field = Field.of(chosen, [a.name, b.name], a.sides)
 
     class Notices(Watcher):
         """No bar: how many games it will take is not known."""

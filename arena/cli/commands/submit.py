@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import OptionalGame, Settings, TournamentTerms
+from arena.cli.options import OptionalGame, RoleOption, Settings, TournamentTerms
 from arena.cli.terminal import say
 
 
@@ -11,6 +11,7 @@ def command(
     game: OptionalGame = None,
     tournament: TournamentTerms = None,
     settings: Settings = None,
+    role: RoleOption = None,
     name: Annotated[
         str | None, typer.Option(help="The bot's name (default: made from the file's).")
     ] = None,
@@ -32,13 +33,13 @@ def command(
     from arena.contest.submitting import Submission
     from arena.plugins.finding import legal_name
 
-    finder, entry, chosen = terms(file, game, tournament, settings)
+    finder, entry, chosen = terms(file, game, tournament, settings, role)
     if name is not None:
         entry = dataclasses.replace(entry, name=legal_name(name))
     submission = Submission(finder, entry, replace=replace)
     with staged(entry) as (copy, folder):
         result = check_bot(copy, folder, chosen)
-        show_check(entry.name, result, chosen)
+        show_check(entry, result, chosen)
         if result.faults and not force:
             say("Nothing was submitted. --force enters it anyway.")
             raise typer.Exit(1)

@@ -5,7 +5,15 @@ from typing import Annotated
 import typer
 
 from arena.cli import study_options as study
-from arena.cli.options import AsJson, OpeningsOption, OptionalGame, Settings, Trusted, Workers
+from arena.cli.options import (
+    AsJson,
+    OpeningsOption,
+    OptionalGame,
+    RoleOption,
+    Settings,
+    Trusted,
+    Workers,
+)
 from arena.cli.terminal import say, warn
 
 
@@ -42,6 +50,7 @@ def command(
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start again, and do not resume.")] = False,
     openings: OpeningsOption = None,
+    role: RoleOption = None,
     seed: study.Seed = None,
     workers: Workers = None,
     trusted: Trusted = False,
@@ -65,10 +74,13 @@ def command(
         game, tournament, settings, against, seats, objective, seed, openings
     )
     chosen = replace(chosen.overridden(workers, trusted), games=games or chosen.games)
-    entry = study.chosen_bot(bot, chosen)
+    (entry,) = study.in_one_role([study.chosen_bot(bot, chosen)], role, chosen)
     if not against and not tournament:
         chosen = replace(chosen, bots=study.opponents(chosen.game.name, ["all"]))
-    field = Field.against(chosen, chosen.bots) if against else Field.of(chosen, [entry.name])
+    if against:
+        field = Field.against(chosen, chosen.bots, entry.sides)
+    else:
+        field = Field.of(chosen, [entry.name], entry.sides)
     out = out or Path("tournaments", "params", f"{entry.name}.yaml")
     plan = Plan(generations, population, step, test_games, out, fresh)
     try:

@@ -6,17 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from arena.games.actions import random_action
 from arena.games.interface import Game, State, View
-from arena.text import clip
-
-
-class Problem(Exception):
-    """A broken promise. `owner.method` is the code to look at."""
-
-    def __init__(self, owner: object, method: str, message: str) -> None:
-        super().__init__(message)
-        self.owner = owner
-        self.method = method
 
 
 @dataclass
@@ -48,7 +39,7 @@ class CheckContext:
 
     def random_move(self, state: State) -> tuple[Any, ...]:
         if movers := state.movers():
-            return tuple([self.rng.choice(state.legal_actions(seat)) for seat in movers])
+            return tuple([random_action(state, seat, self.rng) for seat in movers])
         actions, weights = zip(*state.chances())
         return tuple(self.rng.choices(actions, [float(weight) for weight in weights]))
 
@@ -56,9 +47,10 @@ class CheckContext:
         return list(items) if len(items) <= most else self.rng.sample(list(items), most)
 
 
-def shown(value: object) -> str:
-    return clip(repr(value), 80)
-
-
 def overrides(instance: object, base: type, method: str) -> bool:
     return getattr(type(instance), method) is not getattr(base, method)
+
+
+def listed(state: State, seat: int) -> tuple[Any, ...] | None:
+    legal = state.legal_actions(seat)
+    return None if legal is None else tuple(legal)

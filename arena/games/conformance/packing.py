@@ -5,7 +5,8 @@ A second state, from the packing, is given the moves of each playout.
 
 from typing import Any
 
-from arena.games.conformance.context import CheckContext, Problem, shown
+from arena.games.blame import Problem, shown
+from arena.games.conformance.context import CheckContext
 from arena.games.conformance.views import carried
 from arena.games.interface import State, View
 from arena.games.packing import Packing, packing_of

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
-from arena.games.blame import MODULE_PREFIX, definition, described, line_in
-from arena.games.conformance import packing, rules, states, views
-from arena.games.conformance.context import CheckContext, Problem
+from arena.games.blame import GAME_ERRORS, MODULE_PREFIX, Problem, definition, described, line_in
+from arena.games.conformance import extras, packing, rules, states, views
+from arena.games.conformance.context import CheckContext
 from arena.games.interface import Game, State
 from arena.rng import seeded
-from arena.text import clip, counted, printable
+from arena.text import counted, printable
 
 Check = Callable[[CheckContext, State], None]
 
 LONGEST_PLAYOUT = 100_000
+_LONGEST_ROUTE = 1000
 CLOSE_LOOKS = 30
 """The first so many moves all get the costly checks; later ones get them ever more rarely."""
 
@@ -28,6 +29,8 @@ _CHEAP: tuple[Check, ...] = (
 )
 _COSTLY: tuple[Check, ...] = (
     rules.check_elimination,
+    extras.check_sides,
+    extras.check_unlisted_actions,
     states.check_actions_apply,
     states.check_equal_keys,
     packing.check_packing,
@@ -54,7 +57,7 @@ class CheckedPlayouts:
                 self.seen.begin_playout()
                 if self.thorough:
                     rules.check_endings(game, ended, min(game.max_moves, LONGEST_PLAYOUT))
-            except (Exception, SystemExit) as error:
+            except GAME_ERRORS as error:
                 self._note(error)
         return list(self.problems.values())
 
@@ -108,9 +111,9 @@ class CheckedPlayouts:
             where = line_in(error.__traceback__, MODULE_PREFIX, type(game).__module__)
             what = described(error).rstrip(".") + "."
         problem = f"{where or definition(type(game)) or game.name}: {what}"
-        last = ", ".join("+".join(map(str, move)) for move in history[-8:])
-        route = f" Seen after {counted(len(history), 'move')}: {'..., ' * (len(history) > 8)}"
+        route = ", ".join("+".join(map(str, move)) for move in history)
+        if len(route) > _LONGEST_ROUTE:
+            route = "..., " + route[-_LONGEST_ROUTE:].partition(", ")[2]
+        seen_after = f" Seen after {counted(len(history), 'move')}: {route}" if history else ""
         # One mistake often trips several checks.
-        self.problems.setdefault(
-            problem, printable(problem + (route + clip(last, 120) if history else ""))
-        )
+        self.problems.setdefault(problem, printable(problem + seen_after))

@@ -2,12 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from numbers import Real
+from collections.abc import Mapping, Sequence, Set
+from functools import lru_cache
+from numbers import Integral, Real
 from typing import Any
 
-from arena.games.conformance.context import CheckContext, Problem, overrides, shown
+from arena.games.actions import is_plain
+from arena.games.blame import Problem, shown
+from arena.games.conformance.context import CheckContext, overrides
 from arena.games.interface import Game, Outcome, State, places_by
+from arena.games.sides import Sides, sides_of
 
 TOLERANCE = 1e-9
 
@@ -28,9 +32,7 @@ def check_declarations(game: Game) -> None:
 
 def check_turn(seen: CheckContext, state: State) -> None:
     movers, chances = state.movers(), state.chances()
-    if not isinstance(movers, tuple) or not _are_seats(movers, seen.seats):
-        wanted = f"a tuple of distinct seats from 0 to {seen.seats - 1}, such as (0,) or ()"
-        raise Problem(state, "movers", f"movers() must give {wanted}, not {shown(movers)}.")
+    require_movers(state, movers, seen.seats)
     if not isinstance(chances, Sequence) or not all(
         isinstance(pair, Sequence) and len(pair) == 2 and _is_number(pair[1]) for pair in chances
     ):
@@ -41,24 +43,36 @@ def check_turn(seen: CheckContext, state: State) -> None:
         found = f"{' and '.join(made)} each give something" if made else "nothing can happen"
         rule = "Exactly one of movers(), chances() and outcome() gives something in any state."
         raise Problem(state, "movers", f"{found}. {rule}")
-    weights: list[Any] = [weight for _, weight in chances]
-    if weights and (min(weights) < 0 or abs(sum(weights) - 1) > TOLERANCE):
-        listed = ", ".join(map(str, weights[:12]))
-        message = f"probabilities must be from 0 up and sum to 1, but they are {listed}."
-        raise Problem(state, "chances", message)
+    if chances:
+        require_probabilities(state, chances)
     for seat in movers:
-        if fault := _fault_in_actions(state.legal_actions(seat)):
+        if (legal := state.legal_actions(seat)) is not None and (fault := _fault_in_list(legal)):
             raise Problem(state, "legal_actions", f"legal_actions({seat}) {fault}.")
 
 
-def _fault_in_actions(legal: Any) -> str | None:
+def require_movers(state: State, movers: Any, seats: int) -> None:
+    if not isinstance(movers, tuple) or not _are_seats(movers, seats):
+        wanted = f"a tuple of distinct seats from 0 to {seats - 1}, such as (0,) or ()"
+        raise Problem(state, "movers", f"movers() must give {wanted}, not {shown(movers)}.")
+
+
+def require_probabilities(state: State, chances: Sequence[tuple[Any, Any]]) -> None:
+    weights = [float(weight) for _, weight in chances]
+    if min(weights) < 0 or not abs(math.fsum(weights) - 1) <= TOLERANCE:
+        listed = ", ".join(str(weight) for _, weight in chances[:12])
+        message = f"probabilities must be from 0 up and sum to 1, but they are {listed}."
+        raise Problem(state, "chances", message)
+
+
+def _fault_in_list(legal: Any) -> str | None:
     if not isinstance(legal, Sequence):
         return f"must give a list or a tuple, whose order is fixed, not {shown(legal)}"
     if not legal:
         return 'is empty for a seat that moves. Give it an action such as "pass"'
     for action in legal:
-        if not _is_plain(action):
-            return f"has {shown(action)}, but an action is an int, a str or a tuple of those"
+        if not is_plain(action):
+            kinds = "an int, a finite float, a str or a tuple of those"
+            return f"has {shown(action)}, but an action is {kinds}"
     if len(set(map(str, legal))) < len(legal):
         return f"has two actions that read the same: {shown(legal)}"
     return None
@@ -68,29 +82,64 @@ def check_outcome(seen: CheckContext, state: State) -> None:
     method, outcome = "outcome", state.outcome()
     if outcome is None and len(seen.history) % 16 == 0:
         method, outcome = "standing", state.standing()
-    if outcome is not None and (fault := _fault_in_outcome(outcome, seen.game, seen.seats)):
+    if outcome is not None:
+        require_outcome(seen.game, sides_of(seen.game, seen.seats), state, method, outcome)
+
+
+def require_outcome(game: Game, sides: Sides, state: State, method: str, outcome: Any) -> None:
+    """`outcome` came from the state's `method`. The referee asks this of every game's."""
+    if fault := fault_in_outcome(outcome, game, sides):
         raise Problem(state, method, f"{method}() {fault}.")
 
 
-def _fault_in_outcome(outcome: Any, game: Game, seats: int) -> str | None:
+def fault_in_outcome(outcome: Any, game: Game, sides: Sides) -> str | None:
     if not isinstance(outcome, Outcome):
         return f"must give None or an Outcome (see Outcome.from_scores), not {shown(outcome)}"
-    scores, places, winner = outcome.scores, outcome.places, outcome.winner
-    if not _one_each(scores, seats) or not _one_each(places, seats):
-        return f"must give a score and a place to each of {seats} seats, not {shown(outcome)}"
-    for score in scores:
-        if not game.min_score - TOLERANCE <= score <= game.max_score + TOLERANCE:
-            bounds = f"min_score and max_score ({game.min_score} to {game.max_score})"
-            return f"gives a score of {score}, outside the game's {bounds}"
-    if tuple(places) != places_by([-place for place in places]):
-        return f"gives the places {shown(places)}, but places go as in 1, 2, 2, 4"
-    ranked = [score for _, score in sorted(zip(places, scores), key=lambda ps: (ps[0], -ps[1]))]
-    if ranked != sorted(scores, reverse=True):
-        return f"places a lower score ahead of a higher: {shown(scores)} as {shown(places)}"
-    if winner is not None and [winner] != [s for s in range(seats) if places[s] == 1]:
-        return f"names the winner {shown(winner)}, which is not the one seat in first place"
-    if type(outcome.rounds) is not int or outcome.rounds < 0 or not isinstance(outcome.reason, str):
+    rounds, reason = outcome.rounds, outcome.reason
+    if not (isinstance(rounds, int | Integral) and 0 <= rounds < 2**63 and isinstance(reason, str)):
         return "must give rounds as a whole number from 0, and the reason as text"
+    bounds = (game.min_score, game.max_score) if game._keeps_to_its_bounds else None
+    try:
+        result = tuple(outcome.scores), tuple(outcome.places), outcome.winner
+        hash(result)
+    except TypeError:
+        return f"must give a score and a place to each seat, not {shown(outcome)}"
+    if isinstance(outcome.scores, Mapping | Set) or isinstance(outcome.places, Mapping | Set):
+        return f"must give its scores and places as tuples, by seat, not {shown(outcome)}"
+    return _fault_in_result(*result, bounds, sides)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _fault_in_result(
+    scores: tuple[Any, ...],
+    places: tuple[Any, ...],
+    winner: Any,
+    bounds: tuple[float, float] | None,
+    sides: Sides,
+) -> str | None:
+    seats = sides.seats
+    if len(scores) != seats or len(places) != seats or not all(map(_is_number, places)):
+        found = f"the scores {shown(scores)} and the places {shown(places)}"
+        return f"must give a score and a place to each of {seats} seats, not {found}"
+    for score in scores:
+        if not _is_number(score):
+            return f"gives a score of {shown(score)}, but a score is a finite number"
+        if bounds and not bounds[0] - TOLERANCE <= score <= bounds[1] + TOLERANCE:
+            limits = f"min_score and max_score ({bounds[0]} to {bounds[1]})"
+            return f"gives a score of {score}, outside the game's {limits}"
+    by_team = sides.by_side(Outcome(scores, places, None, 0, ""))
+    ways = places_by([-place for place in places]), tuple(by_team.places[s] for s in sides.of_seat)
+    if places not in ways[: 1 + sides.has_teams]:
+        return f"gives the places {shown(places)}, but places go as in 1, 2, 2, 4"
+    ranked = [-score for _, score in sorted(zip(by_team.places, (-s for s in by_team.scores)))]
+    if ranked != sorted(ranked, reverse=True):
+        cure = ". Give each seat its team's score" * sides.has_teams
+        return f"places a lower score ahead of a higher: {shown(scores)} as {shown(places)}{cure}"
+    first = [side for side, place in enumerate(by_team.places) if place == 1]
+    is_a_seat = isinstance(winner, Integral) and 0 <= int(winner) < seats
+    if winner is not None and not (is_a_seat and [sides.of_seat[winner]] == first):
+        who = "a seat of the one team" if sides.has_teams else "the one seat"
+        return f"names the winner {shown(winner)}, which is not {who} in first place"
     return None
 
 
@@ -158,16 +207,6 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
-def _one_each(values: Any, seats: int) -> bool:
-    return isinstance(values, Sequence) and len(values) == seats and all(map(_is_number, values))
-
-
 def _are_seats(values: Sequence[Any], seats: int) -> bool:
     inside = all(type(seat) is int and 0 <= seat < seats for seat in values)
     return inside and len(set(values)) == len(values)
-
-
-def _is_plain(action: object) -> bool:
-    if isinstance(action, tuple):
-        return all(map(_is_plain, action))
-    return isinstance(action, int | str) and not isinstance(action, bool)

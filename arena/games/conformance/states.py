@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from arena.games.actions import random_action
+from arena.games.blame import Problem, shown
 from arena.games.conformance import rules
-from arena.games.conformance.context import CheckContext, Problem, shown
+from arena.games.conformance.context import CheckContext, listed
 from arena.games.interface import State
 
 LOOK_AHEAD = 40
@@ -52,7 +54,7 @@ def check_actions_apply(seen: CheckContext, state: State) -> None:
     if state.outcome() is not None:
         return
     others = seen.random_move(state)[1:]
-    for action in seen.some(_first_choices(state), 6):
+    for action in seen.some(_first_choices(seen, state), 6):
         first, second = state.copy(), state.copy()
         seen.detour = [(action, *others)]
         answer = first.apply(action, *others)
@@ -91,16 +93,16 @@ def _try_move(seen: CheckContext, state: State, move: tuple[Any, ...]) -> None:
     rules.check_turn(seen, state)
 
 
-def _first_choices(state: State) -> Sequence[Any]:
+def _first_choices(seen: CheckContext, state: State) -> Sequence[Any]:
     """The actions of the first mover, or those of chance."""
     if movers := state.movers():
-        return state.legal_actions(movers[0])
+        return listed(state, movers[0]) or [random_action(state, movers[0], seen.rng)]
     return [action for action, weight in state.chances() if weight]
 
 
 def _prospects(state: State) -> object:
     outcome = state.outcome()
-    legal = {seat: set(state.legal_actions(seat)) for seat in state.movers()}
+    legal = {seat: set(listed(state, seat) or ()) for seat in state.movers()}
     return legal, sorted(map(repr, state.chances())), outcome and outcome.scores
 
 

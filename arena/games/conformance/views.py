@@ -6,8 +6,8 @@ import pickle
 from collections import Counter
 from typing import Any
 
-from arena.games.blame import described
-from arena.games.conformance.context import CheckContext, Problem, overrides, shown
+from arena.games.blame import Problem, described, shown
+from arena.games.conformance.context import CheckContext, listed, overrides
 from arena.games.interface import Game, State, View
 from arena.rng import seeded
 
@@ -19,7 +19,7 @@ def check_values(seen: CheckContext, state: State) -> None:
         if not isinstance(view, View) or view.seat != seat:
             message = f"view({seat}) must give a View whose seat is {seat}, not {shown(view)}."
             raise Problem(state, "view", message)
-        legal = tuple(state.legal_actions(seat)) if seat in movers else ()
+        legal = listed(state, seat) if seat in movers else ()
         if view.legal_actions != legal:
             role = "a mover" if seat in movers else "not a mover"
             found = f"its view's legal_actions must be {shown(legal)}"
@@ -117,11 +117,23 @@ def check_views_travel(seen: CheckContext, state: State) -> None:
     carried([state.view(seat) for seat in state.movers()], state)
 
 
+def check_view_offers_actions(seen: CheckContext, state: State) -> None:
+    """What a bot needs of its view in order to move at all."""
+    for seat in state.movers():
+        view = state.view(seat)
+        if not isinstance(view, View):
+            raise Problem(state, "view", f"view({seat}) must give a View, not {shown(view)}.")
+        legal, offered = listed(state, seat), view.legal_actions
+        if legal and not (offered and set(map(repr, legal)).issuperset(map(repr, offered))):
+            found = f"{shown(offered)}, but legal_actions({seat}) gives {shown(legal)}"
+            raise Problem(state, "view", f"seat {seat}'s view has the legal actions {found}.")
+
+
 def check_encoding(seen: CheckContext, state: State) -> None:
     game = seen.game
     for seat in seen.some(state.movers(), 2):
         if overrides(game, Game, "all_actions") and (
-            missing := set(state.legal_actions(seat)) - set(game.all_actions(seen.seats))
+            missing := set(listed(state, seat) or ()) - set(game.all_actions(seen.seats))
         ):
             message = f"all_actions() lacks {shown(sorted(missing, key=str))}."
             raise Problem(game, "all_actions", message)

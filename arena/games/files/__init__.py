@@ -5,13 +5,13 @@ from collections.abc import Callable
 from arena.games.interface import Game
 
 
-def read_game(shown_path: str, text: str) -> Callable[..., Game]:
+def read_game(shown_path: str, text: str, library: str | None = None) -> Callable[..., Game]:
     """What makes the file's game; its keyword defaults are the options. The path is not opened."""
     suffix = shown_path.lower().rpartition(".")[2]
     if suffix == "py":
         from arena.games.files.python import read_python
 
-        return read_python(shown_path, text)
+        return read_python(shown_path, text, library)
     if suffix in ("efg", "nfg"):
         from arena.games.files.gambit import read_gambit
 

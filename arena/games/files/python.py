@@ -9,12 +9,14 @@ from types import ModuleType
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.games.blame import MODULE_PREFIX, definition, described, line_in
+from arena.games.blame import GAME_ERRORS, MODULE_PREFIX, definition, described, line_in
+from arena.games.importing import OwnImports, open_library
 from arena.games.interface import Game
+from arena.games.library import as_in_the_workspace
 
 
-def read_python(shown: str, text: str) -> Callable[..., Game]:
-    cls = _game_class(_module(shown, text), shown)
+def read_python(shown: str, text: str, library: str | None) -> Callable[..., Game]:
+    cls = _game_class(_module(shown, text, library), shown)
     where = definition(cls, "__init__") or shown
     signature = inspect.signature(cls)
     for option in signature.parameters.values():
@@ -32,7 +34,7 @@ def read_python(shown: str, text: str) -> Callable[..., Game]:
             game = cls(**options)
             # The catalog will name the game, which a frozen class would refuse.
             game.name = game.name
-        except (Exception, SystemExit) as error:
+        except GAME_ERRORS as error:
             line = line_in(error.__traceback__, MODULE_PREFIX) or where
             raise ArenaError(f"{line}: {described(error).removeprefix('ValueError: ')}") from None
         return game
@@ -41,22 +43,27 @@ def read_python(shown: str, text: str) -> Callable[..., Game]:
     return make
 
 
-def _module(shown: str, text: str) -> ModuleType:
-    """Named after its text, so that pickled views find their classes in any process."""
-    name = MODULE_PREFIX + hashlib.sha256(text.encode()).hexdigest()[:16]
+def _module(shown: str, text: str, library: str | None) -> ModuleType:
+    """Named after its content, so that pickled views find their classes in any process."""
+    name = MODULE_PREFIX + hashlib.sha256(f"{library or ''}{text}".encode()).hexdigest()[:16]
     linecache.cache[shown] = len(text), None, [f"{line}\n" for line in text.split("\n")], shown
     if name in sys.modules:
         return sys.modules[name]
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = shown
+    if routes := open_library(name, library, {}):
+        vars(module)["__builtins__"] = OwnImports(routes, {}).builtins
     try:
         exec(compile(text, shown, "exec", dont_inherit=True), vars(module))
     except BaseException as error:
-        del sys.modules[name]
+        for part in [part for part in sys.modules if part.startswith(name)]:
+            del sys.modules[part]
         if isinstance(error, KeyboardInterrupt):
             raise
-        where = line_in(error.__traceback__, name) or f"{shown}:{getattr(error, 'lineno', 0) or 1}"
-        alone = ". A game is one file, which can import only installed packages."
+        where = line_in(error.__traceback__, name) or f"{shown}:1"
+        if isinstance(error, SyntaxError) and error.filename:
+            where = as_in_the_workspace(f"{error.filename}:{error.lineno or 1}")
+        alone = ". A game can import installed packages, and the modules in library/."
         hint = alone if isinstance(error, ModuleNotFoundError) else ""
         raise ArenaError(f"{where}: {described(error)}{hint}") from None
     return module

@@ -22,6 +22,8 @@ SEED_OPTION = "rng_seed"
 
 
 class SpielGame(Game):
+    _keeps_to_its_bounds = False
+
     def __init__(self, short_name: str, parameters: dict[str, Any]) -> None:
         self.short_name = short_name
         self.parameters = parameters

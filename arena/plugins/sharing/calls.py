@@ -44,6 +44,7 @@ from arena.plugins.sharing.things import (
 _SETS_UP_LOGGING = re.compile("Handler|Filter|filename|fileConfig|dictConfig")
 _NAMELESS = "a function"
 _STATE_READERS = {"chances", "key", "legal_actions", "movers", "outcome", "standing", "view"}
+_STATE_READERS |= {"is_legal", "random_action"}
 
 
 def call(flow: Flow, callee: Value, given: Arguments) -> Value:

@@ -6,6 +6,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from arena.games.library import is_in_a_library
 from arena.plugins.sharing import reasons
 from arena.plugins.sharing.attributes import Stated, attribute
 from arena.plugins.sharing.flow import Flow, default_nodes
@@ -39,7 +40,7 @@ def imported(flow: Flow, node: ast.Import | ast.ImportFrom, importer: str) -> di
 
 def _stem(flow: Flow, name: str, level: int, importer: str) -> str | None:
     """Where the module would be among the bot's files, without ".py"."""
-    if not flow.files.source.is_folder:
+    if not flow.files.source.is_folder or is_in_a_library(importer):
         return None
     folder = flow.files.source.path if level == 0 else importer
     for _ in range(level):

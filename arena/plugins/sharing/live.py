@@ -17,6 +17,7 @@ from types import (
 )
 from typing import Any
 
+from arena.games.importing import library_package
 from arena.games.interface import Game, State
 from arena.plugins.sharing import allowlist, reasons
 from arena.plugins.sharing.peeking import (
@@ -99,8 +100,16 @@ class LiveObjects:
         return self._contents[shared, name]
 
     def is_own(self, cls: type) -> bool:
-        """Whether the bot defined this class. A namedtuple is named for the caller's module."""
-        return str(class_dict(cls).get("__module__")).partition(".")[0] == self.package
+        """Whether the bot or the library defined this class, and not as a part of the game. A
+        namedtuple is named for the caller's module."""
+        of_the_game = any(base is Game or base is State for base in mro(cls))
+        return self._is_own_module(str(class_dict(cls).get("__module__"))) and not of_the_game
+
+    def _is_own_module(self, name: str) -> bool:
+        package = name.partition(".")[0]
+        return package == self.package or (
+            package.startswith("_arena_") and package.endswith(library_package(""))
+        )
 
     def _spend(self, objects: int) -> None:
         self._objects_left -= objects
@@ -156,7 +165,7 @@ class LiveObjects:
         cls = type(obj)
         if issubclass(cls, ModuleType):
             module = str(own_attributes(obj).get("__name__"))
-            if module.partition(".")[0] == self.package:
+            if self._is_own_module(module):
                 return one(Shared(f'the module "{module.rpartition(".")[2]}"', ModuleType, (obj,)))
             return one(Library(REAL_NAMES.get(module, module)))
         if issubclass(cls, type):
@@ -188,7 +197,7 @@ class LiveObjects:
             return allowlist.named(f"numpy.{obj.__name__}")
         if cls in (FunctionType, BuiltinMethodType) or class_name(cls) in _NUMPY_FUNCTIONS:
             module = str(obj.__module__)
-            if module.partition(".")[0] != self.package:
+            if not self._is_own_module(module):
                 return allowlist.named(dotted_name(module, obj.__name__))
             if cls is FunctionType and obj.__code__.co_qualname == "contextmanager.<locals>.helper":
                 return self.value(obj.__wrapped__, name)

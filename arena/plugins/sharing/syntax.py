@@ -1,4 +1,4 @@
-"""The syntax trees of a bot's own files, and the way from a live function to its tree."""
+"""The syntax trees of a bot's files and the library's, and the way from a function to its tree."""
 
 import ast
 import os
@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
 
+from arena.decoding import compilable
+from arena.games.library import as_in_the_workspace, is_in_a_library
 from arena.plugins.sharing.reasons import TooLargeError
-from arena.plugins.source import BotSource, compilable
+from arena.plugins.source import BotSource
 
 MAX_BYTES = 400_000
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -23,9 +25,13 @@ class OwnFiles:
         self._by_line: dict[tuple[str, int], list[Definition]] = {}
 
     def __contains__(self, path: object) -> bool:
-        return type(path) is str and (path + os.sep).startswith(self.source.path + os.sep)
+        if type(path) is not str:
+            return False
+        return (path + os.sep).startswith(self.source.path + os.sep) or is_in_a_library(path)
 
     def shown(self, path: str) -> str:
+        if is_in_a_library(path):
+            return as_in_the_workspace(path)
         return self.source.shown + path.removeprefix(self.source.path).replace(os.sep, "/")
 
     def text(self, path: str) -> str:

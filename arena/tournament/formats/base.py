@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 from arena.games.interface import Game
+from arena.games.sides import sides_of
 from arena.plugins.source import Entry
 from arena.tournament.entrants import Entrants
 from arena.tournament.formats.matches import Match
 from arena.tournament.formats.schedule import Schedule
 from arena.tournament.keys import Keys
+from arena.tournament.roles import Role
 from arena.tournament.tables import Meeting
 
 
@@ -21,7 +23,7 @@ class Format(ABC):
     key: ClassVar[str | None] = None
     """The key of a tournament file that only this format takes."""
     needs_key: ClassVar[bool] = False
-    two_seats_only: ClassVar[bool] = False
+    two_sides_only: ClassVar[bool] = False
     ranked_by: ClassVar[str | None] = None
     """None leaves it to the game's objective."""
     caution: ClassVar[str] = ""
@@ -35,18 +37,18 @@ class Format(ABC):
     cure_for_separate_groups: ClassVar[str] = "More tables would join them."
 
     copies: tuple[tuple[int, ...], ...] = ()
-    """With `varies_copies`, the numbers of seats to give each bot."""
+    """With `varies_copies`, the numbers of sides to give each bot."""
 
     @abstractmethod
     def rounds(self, schedule: Schedule) -> Iterator[list[Meeting]]:
         """Each round's meetings. `schedule` has a round's results before the next is asked for."""
 
     @abstractmethod
-    def count_tables(self, bots: int, seats: int) -> int:
+    def count_tables(self, roles: Sequence[Role]) -> int:
         """A table counts each time that it meets, except for a play-off."""
 
     def seat_counts(self, seats: int) -> list[int]:
-        """The sizes of table that occur, in rising order."""
+        """The numbers of seats that its tables have, in rising order."""
         return [seats]
 
     def settings(self) -> dict[str, Any]:
@@ -61,7 +63,7 @@ class Format(ABC):
         """The format, with those of its settings that name no bot."""
         return cls()
 
-    def usual_games(self, seats: int) -> int:
+    def usual_games(self, sides: int) -> int:
         """The default of `games`."""
         return 100
 
@@ -73,24 +75,29 @@ class Format(ABC):
         self, keys: Keys, game: Game, seats: int, entrants: Entrants
     ) -> tuple[Self, tuple[Entry, ...]]:
         """The format with all its settings, and the tournament's bots."""
-        if "bots" not in keys:
+        if "bots" not in keys and "roles" not in keys:
             entrants.add_all(keys.root)
         with keys.first_of("seats", "game").blamed():
             game._require_seats(seats)
-        if self.two_seats_only and seats != 2:
+        sides = sides_of(game, seats).count
+        if self.two_sides_only and sides != 2:
             keys.first_of("seats", "format").fail(
-                f'a {self.name} is for two seats. For more, use "balanced".'
+                f'a {self.name} is for two seats, or two teams. For more, use "balanced".'
             )
-        settled = self._settled(keys, seats, entrants)
-        if (count := len(entrants.entries)) < seats:
+        settled = self._settled(keys, sides, entrants)
+        if (count := len(entrants.entries)) < sides and not entrants.have_roles:
             keys.first_of("bots", "seats", "game").fail(
-                f"{seats} seats need at least {seats} different bots, and there "
-                f"{'is' if count == 1 else 'are'} {count}. "
+                f"{sides} {'seats' if sides == seats else 'teams'} need at least {sides} different "
+                f"bots, and there {'is' if count == 1 else 'are'} {count}. "
                 f'Add bots to bots/{game.name}/ or to "bots", or use "format: lineup".'
             )
         return settled, tuple(entrants.entries.values())
 
-    def _settled(self, keys: Keys, seats: int, entrants: Entrants) -> Self:
+    def seats_for_roles(self, keys: Keys, game: Game, seats: int) -> int:
+        """The number of seats that the key `roles` shares out."""
+        return seats
+
+    def _settled(self, keys: Keys, sides: int, entrants: Entrants) -> Self:
         """The format with the settings that depend on the bots, checked."""
         return self
 

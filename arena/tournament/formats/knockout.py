@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
+from arena.tournament.entrants import Entrants
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.matches import Match, bye, leader
 from arena.tournament.formats.schedule import Schedule
+from arena.tournament.keys import Keys
+from arena.tournament.roles import Role
 from arena.tournament.tables import Meeting
 
 _CLOSING_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
@@ -16,7 +20,7 @@ class Knockout(Format):
     """A level match gets one play-off of as many games again; then the better seed goes on."""
 
     name = "knockout"
-    two_seats_only = True
+    two_sides_only = True
     ranked_by = "matches"
     has_bracket = True
 
@@ -51,8 +55,16 @@ class Knockout(Format):
                     schedule.matches.append(Match(number, names, points, winner.name, note))
                 seeds.append(bots.index(winner))
 
-    def count_tables(self, bots: int, seats: int) -> int:
-        return bots - 1
+    def count_tables(self, roles: Sequence[Role]) -> int:
+        return len(roles[0].bots) - 1
+
+    def _settled(self, keys: Keys, sides: int, entrants: Entrants) -> Self:
+        if entrants.have_roles:
+            keys["roles"].fail(
+                "a knockout cannot have roles, since two winners of the same role could not meet. "
+                'Use "format: swiss" or "round_robin".'
+            )
+        return self
 
     @classmethod
     def round_name(cls, number: int, last: int) -> str:

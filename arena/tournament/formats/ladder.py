@@ -7,9 +7,8 @@ raising the budget, leads to the same games as one unbroken run would have.
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import Self
@@ -20,6 +19,7 @@ from arena.tournament.formats.base import Format
 from arena.tournament.formats.ladder_pairing import Pairing
 from arena.tournament.formats.schedule import Schedule
 from arena.tournament.keys import Keys
+from arena.tournament.roles import Role, count_every_table
 from arena.tournament.tables import Meeting
 
 MAX_BUDGET = 2_000_000
@@ -47,11 +47,12 @@ class Ladder(Format):
     def read(cls, keys: Keys) -> Self:
         return cls(keys["budget"].whole("budget", 1, MAX_BUDGET))
 
-    def usual_games(self, seats: int) -> int:
-        return seats
+    def usual_games(self, sides: int) -> int:
+        return sides
 
-    def count_tables(self, bots: int, seats: int) -> int:
-        return min(math.comb(bots, seats), -(-self.budget // seats))
+    def count_tables(self, roles: Sequence[Role]) -> int:
+        at_table = sum(role.at_table for role in roles)
+        return min(count_every_table(roles), -(-self.budget // at_table))
 
     def notices(self, game: Game, rank_by: str | None) -> Iterator[str]:
         if rank_by in ("score", "wins"):
@@ -67,11 +68,12 @@ class Ladder(Format):
 
     def rounds(self, schedule: Schedule) -> Iterator[list[Meeting]]:
         bots = sorted(schedule.present, key=lambda entry: entry.name)
-        if len(bots) < schedule.seats:
+        roles = [role.without(schedule.absent) for role in schedule.roles]
+        if not count_every_table(roles):
             return
-        share = self.budget * schedule.seats // len(bots)
+        share = self.budget * schedule.sides // len(bots)
         spending = _Spending(self.budget, max(min(FIRST_GAMES, share - schedule.games), 1))
-        pairing = Pairing(bots, schedule.seats, schedule.opening_lines)
+        pairing = Pairing(bots, roles, schedule.opening_lines)
         planned = schedule.past.planned(bots)
         schedule.go_on_after(planned)
         while True:

@@ -15,6 +15,7 @@ from arena.ratings.elo import fit_elo
 from arena.ratings.evidence import Evidence, Floats, Ratings, pair_weight
 from arena.tournament.records import Records
 from arena.tournament.repeats import Repeats
+from arena.tournament.roles import Role
 from arena.tournament.tables import Meeting
 
 _SHARE_OF_ERROR = 0.5
@@ -30,8 +31,8 @@ Seated = tuple[int, ...]
 
 
 class _TableSoFar:
-    def __init__(self, seats: int, opening_lines: int) -> None:
-        self.ahead = np.zeros((seats, seats))
+    def __init__(self, bots: int, opening_lines: int) -> None:
+        self.ahead = np.zeros((bots, bots))
         """How often each of its bots finished ahead of each other."""
         self.games = 0
         self.evidence = 1.0
@@ -40,13 +41,15 @@ class _TableSoFar:
         self._unexamined: list[Records] = []
 
     def add(self, records: Records) -> None:
-        places = np.take_along_axis(records.places, records.bots.argsort(axis=1), axis=1)
+        # A bot that fills a role of several sides has the best of their places.
+        own = records.bots[:, :, None] == np.arange(len(self.ahead))
+        places = np.where(own, records.places[:, :, None], np.inf).min(axis=1)
         self.ahead += (places[:, :, None] < places[:, None, :]).sum(axis=0)
         self.games += len(records)
         # Most tables play one deal, which cannot be a repeat.
         if not self._repeats.varies:
             self._unexamined.append(records)
-        if self.games > len(self.ahead) and self._unexamined:
+        if self.games > records.rotations and self._unexamined:
             while self._unexamined:
                 self._repeats.add(self._unexamined.pop())
             new = self._repeats.new_deals() if self._repeats.has_digests else None
@@ -54,9 +57,10 @@ class _TableSoFar:
 
 
 class Pairing:
-    def __init__(self, bots: Sequence[Entry], seats: int, opening_lines: int) -> None:
+    def __init__(self, bots: Sequence[Entry], roles: Sequence[Role], opening_lines: int) -> None:
         self._index = {entry.name: number for number, entry in enumerate(bots)}
-        self._seats, self._opening_lines = seats, opening_lines
+        self._at_table, self._opening_lines = sum(role.at_table for role in roles), opening_lines
+        self._roles = [([self._index[e.name] for e in role.bots], role.at_table) for role in roles]
         self._tables: dict[Seated, _TableSoFar] = {}
         self._unvarying: set[int] = set()
         """The bots of the tables that have repeated."""
@@ -64,7 +68,7 @@ class Pairing:
     def add(self, meeting: Meeting, played: Iterable[Records]) -> None:
         seated = tuple([self._index[entry.name] for entry in meeting.table.bots])
         if seated not in self._tables:
-            self._tables[seated] = _TableSoFar(self._seats, self._opening_lines)
+            self._tables[seated] = _TableSoFar(self._at_table, self._opening_lines)
         for records in played:
             self._tables[seated].add(records)
 
@@ -73,6 +77,11 @@ class Pairing:
     ) -> list[Seated]:
         """Each bot gets so many turns, but for the few that are left over in each. Those are the
         ones with the most `games`."""
+        if len(self._roles) > 1:
+            largest = max(self._roles, key=lambda role: len(role[0]) / role[1])
+            waiting = largest[0] * turns
+            rng.shuffle(waiting)
+            return self.tables_for(sorted(waiting, key=games.__getitem__), rng)
         estimate, games = self._estimate(), list(games)
         in_round: set[Seated] = set()
         chosen = []
@@ -80,7 +89,7 @@ class Pairing:
             bots = list(range(len(games)))
             rng.shuffle(bots)
             bots.sort(key=games.__getitem__)
-            del bots[len(bots) - len(bots) % self._seats :]
+            del bots[len(bots) - len(bots) % self._at_table :]
             skills = _drawn(estimate, rng) * rng.choice((1, -1))
             waiting = sorted(bots, key=skills.tolist().__getitem__)
             turn = []
@@ -101,13 +110,31 @@ class Pairing:
         chosen = []
         for bot in bots:
             skills = _drawn(estimate, rng)
-            nearest = abs(skills - skills[bot]).argsort(kind="stable")
-            chosen.append(self._table_from(iter(nearest.tolist()), in_round))
+            if len(self._roles) > 1:
+                nearest = self._across_roles(bot, skills, rng)
+            else:
+                nearest = abs(skills - skills[bot]).argsort(kind="stable").tolist()
+            chosen.append(self._table_from(iter(nearest), in_round))
         return chosen
+
+    def _across_roles(self, bot: int, skills: Floats, rng: Random) -> list[int]:
+        """A table's bots, and then others that could take the last one's place.
+
+        One role may be far easier than another, so bots are near if they are as far up their own.
+        """
+        heights = np.zeros(len(skills))
+        for bots, _ in self._roles:
+            ranks = skills[bots].argsort(kind="stable").argsort()
+            heights[bots] = (ranks + rng.random()) / len(bots)
+        nearest: list[int] = []
+        for bots, at_table in sorted(self._roles, key=lambda role: bot not in role[0]):
+            by_gap = sorted(bots, key=lambda other: abs(heights[other] - heights[bot]))
+            nearest += by_gap[:at_table]
+        return nearest + by_gap[at_table:]
 
     def _table_from(self, bots: Iterator[int], in_round: set[Seated]) -> Seated:
         """The first bots, but with the last seat for a later one if their games would repeat."""
-        certain = list(islice(bots, self._seats - 1))
+        certain = list(islice(bots, self._at_table - 1))
         options = (tuple(sorted([*certain, bot])) for bot in islice(bots, _REACH))
         seated = nearest = next(options)
         if self._would_repeat(nearest, in_round):
@@ -119,7 +146,7 @@ class Pairing:
         return self._unvarying.issuperset(seated) and (seated in self._tables or seated in in_round)
 
     def _estimate(self) -> Ratings:
-        seats, size, tables = self._seats, len(self._index), self._tables.values()
+        seats, size, tables = self._at_table, len(self._index), self._tables.values()
         self._unvarying = {
             b for seated, t in self._tables.items() if t.evidence < 1 for b in seated
         }

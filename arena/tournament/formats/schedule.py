@@ -11,6 +11,7 @@ from arena.tournament.formats.first_seats import share_out
 from arena.tournament.formats.matches import Match, Pair
 from arena.tournament.formats.scores import score_of
 from arena.tournament.records import Records
+from arena.tournament.roles import Role, filled, roles_of
 from arena.tournament.tables import Meeting, Table
 
 
@@ -18,7 +19,7 @@ class PastGames(Protocol):
     """What a format may ask of the store."""
 
     def records(self, meeting: Meeting) -> Iterable[Records]:
-        """The games of a meeting of an earlier round."""
+        """The games of a meeting of an earlier round, by side."""
 
     def planned(self, bots: Sequence[Entry]) -> list[Meeting]:
         """In order, what earlier runs gave to `plan`, as far as it is between these versions of
@@ -32,7 +33,7 @@ class Schedule:
     bots: Sequence[Entry]
     absent: Collection[str]
     """The names of the bots that could not load. They never meet anyone."""
-    seats: int
+    sides: int
     games: int
     objective: str
     seed: int = field(repr=False)
@@ -53,10 +54,14 @@ class Schedule:
     def present(self) -> list[Entry]:
         return [entry for entry in self.bots if entry.name not in self.absent]
 
+    @property
+    def roles(self) -> list[Role]:
+        return roles_of(self.bots, self.sides)
+
     def meetings(self, tables: Iterable[Iterable[Entry]]) -> list[Meeting]:
         """The next games of a round's tables. One that meets again continues its numbering."""
         meetings = []
-        for table in map(Table.of, tables):
+        for table in map(Table.of, map(filled, tables)):
             start = self._next_game[table.label]
             if self.games % 2 == 0 and table.label in self._swapped:
                 # `games` was odd in an earlier run of a ladder. That deal stays half played.
@@ -74,7 +79,7 @@ class Schedule:
 
     def _with_first_seats_shared(self, meetings: list[Meeting]) -> list[Meeting]:
         """A meeting that completes a deal has no choice: it plays the game that is left."""
-        duels = [index for index, meeting in enumerate(meetings) if meeting.table.copies == (1, 1)]
+        duels = [index for index, meeting in enumerate(meetings) if _is_duel(meeting)]
         # A deal that this round both begins and completes is even already.
         counts = Counter((meetings[i].table.label, _half_deal(meetings[i])) for i in duels)
         duels = [i for i in duels if counts[meetings[i].table.label, _half_deal(meetings[i])] == 1]
@@ -91,7 +96,7 @@ class Schedule:
         return meetings
 
     def _note_first_seat(self, meeting: Meeting) -> None:
-        if len(meeting) % 2 and meeting.table.copies == (1, 1):
+        if len(meeting) % 2 and _is_duel(meeting):
             names, number = _names(meeting), meeting.start % 2 ^ meeting.swapped
             self._first_seats[names[number]] += 1
             self._first_seats[names[1 - number]] -= 1
@@ -109,6 +114,11 @@ class Schedule:
         """What each of the two bots made in a meeting that has been played."""
         totals = score_of(meeting, self.past.records(meeting)).on(self.objective)
         return [totals[entry.name] for entry in pair]
+
+
+def _is_duel(meeting: Meeting) -> bool:
+    """Whether it is of two bots that take turns in the first seat."""
+    return meeting.table.copies == (1, 1) and meeting.table.rotations == 2
 
 
 def _names(meeting: Meeting) -> tuple[str, str]:

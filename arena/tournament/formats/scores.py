@@ -13,7 +13,7 @@ class Score:
     """Totals by bot name, for each objective that a game may have."""
 
     points: Mapping[str, float]
-    """A point for each game, shared by the seats placed first."""
+    """A point for each game, shared by the sides placed first."""
     scores: Mapping[str, float]
 
     def on(self, objective: str) -> Mapping[str, float]:

@@ -9,11 +9,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.plugins.source import Entry
 from arena.rng import seeded
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.matches import Match, bye, leader, match_points
 from arena.tournament.formats.schedule import Schedule
 from arena.tournament.keys import Keys
+from arena.tournament.roles import Role
 from arena.tournament.tables import Meeting
 
 _NEIGHBOURS = 8
@@ -24,7 +26,7 @@ _NEIGHBOURS = 8
 class Swiss(Format):
     name = "swiss"
     key = "rounds"
-    two_seats_only = True
+    two_sides_only = True
     cure_for_separate_groups = 'More tables would join them: raise "rounds".'
 
     round_count: int | None = None
@@ -35,18 +37,25 @@ class Swiss(Format):
 
     def rounds(self, schedule: Schedule) -> Iterator[list[Meeting]]:
         drawn = sorted(schedule.present, key=lambda entry: entry.name)
-        if len(drawn) < 2:
+        if len({entry.role or entry.name for entry in drawn}) < 2:
             return
         rng = seeded(f"swiss {schedule.seed}")
         rng.shuffle(drawn)
         met = np.zeros((len(drawn), len(drawn)), np.int64)
         byes: Counter[int] = Counter()
-        for number in range(1, self._count_rounds(len(drawn)) + 1):
+        roles = [role.without(schedule.absent) for role in schedule.roles]
+        for number in range(1, self._count_rounds(roles) + 1):
             so_far = match_points(schedule.matches)
             points = np.array([so_far.get(entry.name, 0) for entry in drawn])
+            if len(roles) > 1:
+                points = points / np.maximum(met.sum(axis=1), 1)
             order = (-points).argsort(kind="stable").tolist()
             history = met[np.ix_(order, order)]
-            ranks, idle = pair_off(history, points[order].tolist(), [byes[b] for b in order], rng)
+            if len(roles) > 1:
+                ranks, idle = pair_across_roles(history, [drawn[bot] for bot in order]), None
+            else:
+                had_byes = [byes[bot] for bot in order]
+                ranks, idle = pair_off(history, points[order].tolist(), had_byes, rng)
             for a, b in ranks:
                 met[[order[a], order[b]], [order[b], order[a]]] += 1
             pairs = [(drawn[order[a]], drawn[order[b]]) for a, b in ranks]
@@ -62,17 +71,41 @@ class Swiss(Format):
                 byes[order[idle]] += 1
                 schedule.matches.append(bye(number, drawn[order[idle]]))
 
-    def count_tables(self, bots: int, seats: int) -> int:
-        return self._count_rounds(bots) * (bots // 2)
+    def count_tables(self, roles: Sequence[Role]) -> int:
+        bots = max(len(role.bots) // role.at_table for role in roles)
+        return self._count_rounds(roles) * bots
 
-    def _count_rounds(self, bots: int) -> int:
+    def _count_rounds(self, roles: Sequence[Role]) -> int:
         """By default two more than leave one bot unbeaten, but too few to force a rematch."""
-        return self.round_count or min((bots - 1).bit_length() + 2, (bots + 1) // 2)
+        bots = sum(len(role.bots) for role in roles)
+        most = (bots + 1) // 2 if len(roles) == 1 else min(len(role.bots) for role in roles)
+        return self.round_count or min((bots - 1).bit_length() + 2, most)
 
     @classmethod
     def summary(cls, matches: Sequence[Match]) -> Iterator[str]:
         if points := sorted(match_points(matches).items(), key=lambda item: (-item[1], item[0])):
             yield "Match points: " + ", ".join(f"{name} {total:g}" for name, total in points)
+
+
+def pair_across_roles(met: NDArray[np.int64], bots: Sequence[Entry]) -> list[tuple[int, int]]:
+    """Pairs of ranks, each with one bot of either role, and as far down its role as the other.
+
+    Nobody sits out: the bots of the smaller role share the larger one's out among them.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    roles = [[rank for rank, bot in enumerate(bots) if bot.sides == (side,)] for side in (0, 1)]
+    few, many = sorted(roles, key=len)
+    turns = -(-len(many) // len(few))
+    gaps = (np.arange(len(few))[:, None] + 0.5) / len(few) - (np.arange(len(many)) + 0.5) / len(
+        many
+    )
+    costs = met[np.ix_(few, many)] * len(many) + gaps**2
+    # A bot's last turn is taken only when all the others are, so that matches are shared evenly.
+    last = costs + len(many) * (costs.max() + 1)
+    rows, columns = linear_sum_assignment(np.vstack([*[costs] * (turns - 1), last]))
+    pairs = [(few[row % len(few)], many[column]) for row, column in zip(rows, columns)]
+    return sorted((min(pair), max(pair)) for pair in pairs)
 
 
 def pair_off(
