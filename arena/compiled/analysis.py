@@ -73,7 +73,13 @@ class BotAnalysis:
         if "STORE_SUBSCR" in self._operations:
             self._allow_writes(first, second)
         self._pack(first)
-        facts = (source.digest, bot.game._library, after[0], self.shapes, sorted(self.unsupported))
+        facts = (
+            source.digest,
+            bot.game._library_digest,
+            after[0],
+            self.shapes,
+            sorted(self.unsupported),
+        )
         self.key = hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     def _read(self, bot: LoadedBot, seed: int) -> tuple[dict[str, Any], tuple[Any, Any]]:

@@ -163,6 +163,10 @@ class Game(ABC):
     _spec: GameSpec | None = None
     _keeps_to_its_bounds = True
     """Whether a score outside `min_score` and `max_score` is a mistake."""
+    _tells_of_chance = True
+    """Whether a replay has a step for each of chance's moves."""
+    _endings_in_words: Mapping[str, str] = MappingProxyType({})
+    """Each outcome's reason in words. `{last}` stands for whoever is placed last."""
 
     @abstractmethod
     def start(self, seats: int = 2) -> State:
@@ -176,13 +180,21 @@ class Game(ABC):
         """Games in a table's first batch. Cheap games want more, to fill the bots' messages."""
         return 48
 
+    def _replay_verb(self, state: Any, actions: Sequence[Any]) -> str:
+        """For a replay: what the movers do, or how to tell of chance's action."""
+        return "plays" if state.movers() else "Chance gives"
+
+    def _moves_are_public(self, state: Any) -> bool:
+        """Whether every seat learns the actions that are taken here, once they are made."""
+        return not self.hidden
+
     @property
     def _is_a_python_file(self) -> bool:
         """If so, nothing that it says of itself is taken on trust."""
         return self._spec is not None and self._spec.is_a_python_file
 
     @property
-    def _library(self) -> str | None:
+    def _library_digest(self) -> str | None:
         """The digest of the library that it and its bots may import."""
         return self._spec.library if self._spec else None
 

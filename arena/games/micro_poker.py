@@ -29,6 +29,7 @@ class MicroPoker(Game):
     chance = True
     hidden = True
     constant_sum = True
+    _endings_in_words = {"fold": "{last} folded", "see": "the card was seen"}
 
     def start(self, seats: int = 2) -> MicroPokerState:
         self._require_seats(seats)
@@ -36,6 +37,12 @@ class MicroPoker(Game):
 
     def all_actions(self, seats: int = 2) -> Sequence[str]:
         return "fold", "hold", "see"
+
+    def _replay_verb(self, state: MicroPokerState, actions: Sequence[Any]) -> str:
+        return "chooses to" if state.history else "The card is"
+
+    def _moves_are_public(self, state: MicroPokerState) -> bool:
+        return bool(state.history)
 
     def _batch_size(self, seats: int) -> int:
         return 512
@@ -53,6 +60,9 @@ class MicroPokerView(View):
             return MicroPokerState()
         possible = ("low",) if self._bids == ("fold",) else ("high", "low")
         return MicroPokerState((self.card or rng.choice(possible), *self._bids))
+
+    def picture(self) -> list[Any]:
+        return _picture([self.card] * self._dealt, self._bids)
 
     def encode(self) -> Sequence[float]:
         return [float(self.card == card) for card in ("high", "low", None)]
@@ -97,6 +107,14 @@ class MicroPokerState(State):
             return None
         return Outcome.from_scores((paid, -paid), reason=self.history[-1])
 
+    def picture(self) -> list[Any]:
+        return _picture(self.history[:1], self.history[1:])
+
     def __str__(self) -> str:
         steps = [f"{who} {what}" for who, what in zip(("card", "X:", "Y:"), self.history)]
         return ", ".join(steps) or "no card dealt"
+
+
+def _picture(card: Sequence[str | None], bids: Sequence[str]) -> list[Any]:
+    said = [{"text": f"said {bid}", "seat": seat} for seat, bid in enumerate(bids)]
+    return [{"cards": card, "label": "card", "seat": 0}, *said]

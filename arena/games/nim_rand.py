@@ -14,6 +14,7 @@ from arena.text import counted
 COIN = (("heads", Fraction(1, 2)), ("tails", Fraction(1, 2)))
 # The best move depends on the exact count only near the end.
 _ENCODED_EXACTLY = 16
+_MOST_DRAWN = 100
 
 
 class NimRand(Game):
@@ -21,6 +22,7 @@ class NimRand(Game):
 
     chance = True
     constant_sum = True
+    _endings_in_words = {"last_stick": "{last} took the last stick"}
 
     def __init__(self, sticks: int = 11) -> None:
         if not 1 <= sticks <= 1_000_000:
@@ -35,6 +37,9 @@ class NimRand(Game):
     def all_actions(self, seats: int = 2) -> Sequence[int]:
         return 1, 2
 
+    def _replay_verb(self, state: NimRandState, actions: Sequence[Any]) -> str:
+        return "The coin shows" if state.flipping else "takes"
+
     def _batch_size(self, seats: int) -> int:
         return 256
 
@@ -48,6 +53,9 @@ class NimRandView(View):
 
     def sample(self, rng: Random) -> NimRandState:
         return NimRandState(self._opening, self.sticks, self._turn, self._flipping)
+
+    def picture(self) -> list[Any]:
+        return _picture(self.sticks, self._opening)
 
     def encode(self) -> Sequence[float]:
         exactly = [float(self.sticks == count) for count in range(1, _ENCODED_EXACTLY + 1)]
@@ -100,8 +108,17 @@ class NimRandState(State):
             return None
         return Outcome.from_scores((1, -1) if self.turn else (-1, 1), self.rounds, "last_stick")
 
+    def picture(self) -> list[Any]:
+        return _picture(self.sticks, self.opening)
+
     def __str__(self) -> str:
         if not self.sticks:
             return f"seat {self.turn} took the last stick"
         doing = "flips the coin" if self.flipping else "to take"
         return f"{counted(self.sticks, 'stick')}, seat {self.turn} {doing}"
+
+
+def _picture(sticks: int, opening: int) -> list[Any]:
+    places = ("|" * min(sticks, _MOST_DRAWN)).ljust(min(opening, _MOST_DRAWN), ".")
+    rows = [places[start : start + 20] for start in range(0, len(places), 20)]
+    return [f"{counted(sticks, 'stick')} left", {"grid": rows}]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
 from typing import Any, Self
@@ -21,6 +21,7 @@ class Pig(Game):
     chance = True
     loops = True
     constant_sum = True
+    _endings_in_words = {"goal": "the goal was reached"}
 
     def __init__(self, goal: int = 100) -> None:
         if not 1 <= goal <= 100_000:
@@ -46,6 +47,9 @@ class Pig(Game):
     def all_actions(self, seats: int = 2) -> Sequence[str]:
         return "roll", "hold"
 
+    def _replay_verb(self, state: PigState, actions: Sequence[Any]) -> str:
+        return "The die shows" if state.rolling else "chooses to"
+
     def _batch_size(self, seats: int) -> int:
         return 256
 
@@ -59,9 +63,16 @@ class PigView(View):
     _goal: int
     _turn: int
     _rolling: bool
+    _die: int = field(default=0, compare=False, repr=False)
 
     def sample(self, rng: Random) -> PigState:
-        return PigState(self._goal, self.banks, self.total, self._turn, self._rolling)
+        return self._state()
+
+    def _state(self) -> PigState:
+        return PigState(self._goal, self.banks, self.total, self._turn, self._rolling, 1, self._die)
+
+    def picture(self) -> list[Any]:
+        return self._state().picture()
 
     def encode(self) -> Sequence[float]:
         points = self.banks[self.seat], self.banks[1 - self.seat], self.total
@@ -76,6 +87,8 @@ class PigState(State):
     turn: int = 0
     rolling: bool = False
     rounds: int = 1
+    die: int = field(default=0, compare=False, repr=False)
+    """The last roll, only for the picture. It is 0 before the first."""
 
     def _won(self) -> bool:
         return self.banks[self.turn] + self.total >= self.goal
@@ -97,7 +110,7 @@ class PigState(State):
         if not (action in _FACES if self.rolling else action == "roll"):
             self._require_possible(action)
         if self.rolling:
-            self.rolling = False
+            self.rolling, self.die = False, action
             if action == 1:
                 self._pass_the_die()
             else:
@@ -115,7 +128,9 @@ class PigState(State):
         self.rounds += 1
 
     def copy(self) -> Self:
-        return type(self)(self.goal, self.banks, self.total, self.turn, self.rolling, self.rounds)
+        return type(self)(
+            self.goal, self.banks, self.total, self.turn, self.rolling, self.rounds, self.die
+        )
 
     def key(self) -> Hashable:
         # One number: the solver holds two million of these at the default goal.
@@ -125,13 +140,23 @@ class PigState(State):
 
     def view(self, seat: int) -> PigView:
         legal = self.legal_actions(seat)
-        return PigView(seat, legal, self.banks, self.total, self.goal, self.turn, self.rolling)
+        return PigView(
+            seat, legal, self.banks, self.total, self.goal, self.turn, self.rolling, self.die
+        )
 
     def outcome(self) -> Outcome | None:
         if not self._won():
             return None
         scores, places = ((-1, 1), (2, 1)) if self.turn else ((1, -1), (1, 2))
         return Outcome(scores, places, self.turn, self.rounds, "goal")
+
+    def picture(self) -> list[Any]:
+        return [
+            f"The goal is {self.goal}",
+            {"dice": [None if self.rolling else self.die or None], "label": "last roll"},
+            *({"text": f"{bank} banked", "seat": seat} for seat, bank in enumerate(self.banks)),
+            {"text": f"{self.total} this turn", "seat": self.turn},
+        ]
 
     def __str__(self) -> str:
         doing = "has won" if self._won() else "rolls" if self.rolling else "to move"

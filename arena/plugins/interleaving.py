@@ -81,7 +81,7 @@ def _reads_time_left(bot: LoadedBot, source: BotSource) -> bool:
     if getattr(bot.cls, "time_left", None) is not Bot.time_left:
         return False
     code = _code_in(source.path)
-    if (library := copy_of(bot.game._library)) and any(
+    if (library := copy_of(bot.game._library_digest)) and any(
         name in code for name in (*routes_into("", library), LIBRARY)
     ):
         code += _code_in(library)

@@ -117,7 +117,7 @@ def _run_own_files(source: BotSource, game: Game) -> ModuleType:
     process. Only those modules of the library that the game uses are the same for all."""
     package, home = f"{BOT_PREFIX}{next(_serial)}", type(game).__module__
     by_name = {game.name: home} if not game.name.startswith(OPENSPIEL) else {}
-    routes = open_library(package, game._library, by_name, twin=library_package(home))
+    routes = open_library(package, game._library_digest, by_name, twin=library_package(home))
     if not source.is_folder:
         text = str(compilable(Path(source.path).read_bytes()))
         special = any(name in text for name in (*routes, *by_name))

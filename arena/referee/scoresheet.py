@@ -5,7 +5,13 @@ import numpy as np
 from arena.games.sides import Sides
 from arena.referee.game_in_progress import GameInProgress
 from arena.tournament.moves import digest_of, encode_moves
-from arena.tournament.records import KEPT_FAULTED_PER_BATCH, KEPT_PER_TABLE, Records, SeatFault
+from arena.tournament.records import (
+    KEPT_FAULTED_PER_BATCH,
+    KEPT_PER_TABLE,
+    Records,
+    SeatFault,
+    place_in,
+)
 from arena.tournament.tables import Batch
 
 
@@ -54,14 +60,22 @@ class Scoresheet:
             self._faults[number] = [
                 SeatFault(number, s, f.kind, f.detail, game.faulted_at[s]) for s, f in faults
             ]
-        if self._keep_moves:
+        if self._keep_moves or game.faults or number < KEPT_PER_TABLE:
             kept[number] = moves
-        elif game.faults or number < KEPT_PER_TABLE:
-            kept[number] = moves
-            faulted = sorted(n for n in kept if n >= KEPT_PER_TABLE)
-            for surplus in faulted[KEPT_FAULTED_PER_BATCH:]:
-                del kept[surplus]
 
     def records(self) -> Records:
-        self._records.faults = [f for number in sorted(self._faults) for f in self._faults[number]]
-        return self._records
+        records = self._records
+        records.faults = [f for number in sorted(self._faults) for f in self._faults[number]]
+        if not self._keep_moves:
+            firsts = {
+                (
+                    records.bots[f.number - records.start, f.seat],
+                    f.kind,
+                    place_in(f.detail),
+                ): f.number
+                for f in reversed(records.faults)
+            }
+            faulted = sorted(n for n in records.moves.encoded if n >= KEPT_PER_TABLE)
+            for surplus in set(faulted[KEPT_FAULTED_PER_BATCH:]).difference(firsts.values()):
+                del records.moves.encoded[surplus]
+        return records

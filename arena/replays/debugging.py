@@ -10,7 +10,6 @@ from arena.players.debugging import DebuggedPlayer
 from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
-from arena.replays.displays import display_for
 from arena.replays.replay import Replay, entry_now
 from arena.replays.steps import Cursor
 from arena.text import counted
@@ -50,7 +49,6 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
         player.begin(0, alone=True, draws=True)
         player.start([seat], [seat], [seeds[seat]])
     cursor = Cursor(game, len(played.names), played.moves)
-    shows_chance = display_for(game, len(played.names)).shows_chance
     fault_moves = {fault.seat: fault.move for fault in played.faults}
     number = asked = different = 0
 
@@ -60,7 +58,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
         return unwrapped(bots[seat].act([seat], [cursor.state.view(seat)])[0])
 
     for step in cursor:
-        number += bool(step.movers or shows_chance)
+        number += bool(step.movers or game._tells_of_chance)
         for seat, recorded in zip(*step) if cursor.made >= played.opening else ():
             if fault_moves.get(seat) == cursor.made and seat in bots:
                 tell(f"Step {number}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
@@ -76,7 +74,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     for seat in cursor.state.movers() if played.outcome.reason in FORFEITS else ():
         if seat in bots and fault_moves.get(seat) == cursor.made:
             tell(f"Step {number + 1}, seat {seat}: now plays {ask(seat)}; the game had a fault.")
-    for seat in sorted(bots.keys() - fault_moves):
+    for seat in sorted(bots.keys() - played.stood_in_for(len(played.moves))):
         bots[seat].finish([seat], [played.outcome])
     tell(f"{entry.name} answered {counted(asked, 'view')}, {different:,} not as the record has it.")
     for fault in played.faults:

@@ -4,42 +4,65 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from arena.games.interface import Game, Outcome, State
-from arena.replays.displays import Display, display_for
+from arena.games.pictures import Part, with_last_move
+from arena.games.sides import Sides, role_names
+from arena.replays.displays import Display
+from arena.replays.drawing import as_text
 from arena.replays.played import Played
 from arena.replays.steps import Cursor, Step
-from arena.text import counted
+from arena.replays.verdicts import verdict
+from arena.text import clip, printable
+
+_LONGEST_ACTION = 200
 
 
 def seat_name(names: Sequence[str], seat: int) -> str:
     return f"seat {seat} ({names[seat]})"
 
 
-def seating(names: Sequence[str]) -> str:
-    return "Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(names)) + "."
+def seat_notes(game: Game, sides: Sides) -> list[str]:
+    """For each seat, its role and its team, as far as the game has those."""
+    roles = role_names(game, sides.seats) or [""] * sides.seats
+    teams = [f"team {side + 1}" * sides.has_teams for side in sides.of_seat]
+    return [", ".join(filter(None, notes)) for notes in zip(roles, teams)]
 
 
-def told(display: Display, state: State, step: Step, names: Sequence[str], seat: int | None) -> str:
+def seating(game: Game, sides: Sides, names: Sequence[str]) -> str:
+    notes = [note and f" ({note})" for note in seat_notes(game, sides)]
+    return f"Seats: {', '.join(f'{s} {name}{notes[s]}' for s, name in enumerate(names))}."
+
+
+def worded(action: Any) -> str:
+    return printable(clip(str(action), _LONGEST_ACTION))
+
+
+def told(game: Game, state: State, step: Step, names: Sequence[str], seat: int | None) -> str:
     """The step as `seat` knows of it, which may be not at all. None knows everything."""
-    open_to_all = seat is None or display.is_public(state, step)
+    open_to_all = seat is None or game._moves_are_public(state)
+    if not step.movers and not (open_to_all and game._tells_of_chance):
+        return ""
+    verb = game._replay_verb(state, step.actions)
     if not step.movers:
-        return f"chance: {step.actions[0]}" if open_to_all and display.shows_chance else ""
-    verb = display.verb(state, step)
+        return f"{verb} {worded(step.actions[0])}"
     return "\n".join(
-        f"{seat_name(names, mover)} {verb} {action}"
+        f"{seat_name(names, mover)} {verb} {worded(action)}"
         for mover, action in zip(*step)
         if open_to_all or mover == seat
     )
 
 
-def verdict(outcome: Outcome, names: Sequence[str]) -> str:
-    winner = "nobody" if outcome.winner is None else names[outcome.winner]
-    after = f", after {counted(outcome.rounds, 'round')}" if outcome.rounds else ""
-    return f"Winner: {winner}{after} ({outcome.reason})."
-
-
-def ending(outcome: Outcome, names: Sequence[str], faults: Iterable[Sequence[Any]]) -> str:
+def ending(
+    game: Game,
+    sides: Sides,
+    names: Sequence[str],
+    outcome: Outcome,
+    faults: Iterable[Sequence[Any]],
+    last: State,
+) -> str:
     """`faults` holds the seat, the kind and the detail of each."""
-    lines = [verdict(outcome, names)]
+    faults = list(faults)
+    kinds = {seat: kind for seat, kind, _ in faults}
+    lines = [verdict(game, sides, names, outcome, kinds, last.outcome())]
     for place, seat in sorted((place, seat) for seat, place in enumerate(outcome.places)):
         score = float(outcome.scores[seat])
         lines.append(f"  {place}. {seat_name(names, seat)}, score {score:z.10g}")
@@ -51,20 +74,25 @@ def ending(outcome: Outcome, names: Sequence[str], faults: Iterable[Sequence[Any
 def pages(game: Game, played: Played, seat: int | None = None) -> Iterator[str]:
     """Each position with what was played in it, and last the final one with the outcome."""
     names = played.names
-    display, cursor = display_for(game, len(names)), Cursor(game, len(names), played.moves)
+    display, cursor = Display(game, len(names)), Cursor(game, len(names), played.moves)
+    before: list[Part] = []
 
     def position() -> str:
-        return display.whole(cursor.state) if seat is None else display.seen(cursor.state, seat)
+        nonlocal before
+        parts = display.whole(cursor.state) if seat is None else display.seen(cursor.state, seat)
+        marked, before = with_last_move(parts, before), parts
+        return as_text(marked)
 
     number = 0
     for step in cursor:
-        if step.movers or display.shows_chance:
+        if step.movers or game._tells_of_chance:
             number += 1
             lost = played.stood_in_for(cursor.made)
             movers = [f"the referee, for {n}" if s in lost else n for s, n in enumerate(names)]
             if cursor.made < played.opening:
                 movers = [f"the opening, for {name}" for name in names]
-            moves = told(display, cursor.state, step, movers, seat).splitlines()
+            moves = told(game, cursor.state, step, movers, seat).splitlines()
             yield "\n".join([f"Step {number}", position(), *(f"> {move}" for move in moves)])
     faults = [fault[1:4] for fault in played.faults]
-    yield f"End\n{position()}\n\n{ending(played.outcome, names, faults)}"
+    end = ending(game, played.sides, names, played.outcome, faults, cursor.state)
+    yield "\n".join([f"End\n{position()}\n", end, *display.problems.values()])

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
-from arena.games.interface import Outcome
+from arena.games.interface import Game, Outcome
+from arena.games.sides import Sides, one_seat_each
+from arena.replays.verdicts import verdict
 from arena.tournament.tables import game_id
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ class Played:
     moves: Sequence[Any]
     opening: int = 0
     """How many of the moves were its opening's, which no bot chose."""
+    teams: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, table: StoredTable, records: Records, number: int, moves: Sequence[Any]) -> Played:
@@ -40,15 +43,25 @@ class Played:
         )
         names = [table.names[bot] for bot in records.bots[row]]
         faults = [fault for fault in records.faults if fault.number == number]
-        return cls(table, number, names, outcome, faults, moves, int(records.openings[row]))
+        opening = int(records.openings[row])
+        return cls(table, number, names, outcome, faults, moves, opening, records.teams)
 
     @property
     def id(self) -> str:
         return game_id(self.table.label, self.number)
 
+    @property
+    def sides(self) -> Sides:
+        return Sides(self.teams) if self.teams else one_seat_each(len(self.names))
+
+    def verdict(self, game: Game, on_the_table: Outcome | None = None) -> str:
+        kinds = {fault.seat: fault.kind for fault in self.faults}
+        return verdict(game, self.sides, self.names, self.outcome, kinds, on_the_table)
+
     def stood_in_for(self, actions_made: int) -> set[int]:
         """The seats that the referee plays by then."""
-        return {fault.seat for fault in self.faults if fault.move <= actions_made}
+        lost = [fault.seat for fault in self.faults if fault.move <= actions_made]
+        return {member for seat in lost for member in self.sides.team_of(seat)}
 
     def require_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self.names):

@@ -1,84 +1,90 @@
-"""Which games a report embeds: faults first, then games of the best bots, within a budget."""
+"""Which games a report embeds: one for each cause of faults, and games of the best bots."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
+from arena.games.interface import Game
 from arena.replays.played import Played
-from arena.replays.replay_data import ReplayData, replay_data
+from arena.replays.replay_data import ReplayData, expected_work, replay_data
 from arena.store.stored_run import StoredRun, StoredTable
-from arena.tournament.records import KEPT_PER_TABLE
+from arena.tournament.records import KEPT_PER_TABLE, place_in
 from arena.tournament.tables import table_hash
 
 if TYPE_CHECKING:
     from arena.results.standings import Results
 
-MOST_REPLAYS = 20
+MOST_SOUND, MOST_FAULTED = 20, 300
 MOST_BYTES = 2_000_000
-_MOST_FAULTED = 12
-_MOST_TEXT = 4_000_000
-_WORK = 10_000
-"""Roughly the views to be made for all the replays: about a tenth of a second."""
-_WORK_FOR_ONE = 100_000
-"""What one replay may take, where there would otherwise be none."""
+"""For the sound games, and as much again for those with faults."""
+_WORK = 25_000
+"""For all the sound games: about a tenth of a second."""
+_WORK_FOR_ONE = 250_000
+"""What one may take, where there would otherwise be none."""
+_WORK_FOR_FAULTS = 400_000
 _MOST_MISSES = 10
 
 
 def chosen_replays(run: StoredRun, results: Results) -> list[ReplayData]:
     game = run.rules()
+    faulted = _with_faults(game, run, results)
+    taken = {made.id for made in faulted}
+    candidates = (played for played in _of_the_best(run, results) if played.id not in taken)
+    return _within_budget(game, candidates) + faulted
+
+
+def _within_budget(game: Game, candidates: Iterator[Played]) -> list[ReplayData]:
     replays: list[ReplayData] = []
     too_long: list[tuple[int, Played]] = []
-    work_left, text_left, bytes_left = _WORK, _MOST_TEXT, MOST_BYTES
-
-    def add(played: Played) -> bool:
-        nonlocal text_left, bytes_left
-        made = replay_data(game, played, room=text_left)
-        text_left -= made.text_size
-        if fits := len(made.data) <= bytes_left and not (made.left_out and replays):
+    work_left, bytes_left = _WORK, MOST_BYTES
+    for played in candidates:
+        work = expected_work(game, played)
+        made = replay_data(game, played, most_work=_WORK) if work <= work_left else None
+        work_left -= made.work if made else 0
+        if made and len(made.data) <= bytes_left and not made.left_out:
             bytes_left -= len(made.data)
             replays.append(made)
-        return fits
-
-    misses = 0
-    for played in _candidates(run, results):
-        work = len(played.moves) * (1 if game.simultaneous else len(played.names))
-        if work > work_left:
-            too_long.append((work, played))
-        if work <= work_left and add(played):
-            work_left -= work
         else:
-            misses += not played.faults
-        if len(replays) == MOST_REPLAYS or misses == _MOST_MISSES or text_left <= 0:
+            too_long.append((work, played))
+        if len(replays) == MOST_SOUND or len(too_long) == _MOST_MISSES:
             break
     if too_long and not replays:
-        work, played = min(too_long, key=lambda pair: pair[0])
-        if work <= _WORK_FOR_ONE:
-            add(played)
-    return sorted(replays, key=lambda made: made.faulted)
+        made = replay_data(game, min(too_long, key=lambda pair: pair[0])[1], (), _WORK_FOR_ONE)
+        return [made] if len(made.data) <= MOST_BYTES else []
+    return replays
 
 
-def _candidates(run: StoredRun, results: Results) -> Iterator[Played]:
-    tables = run.tables()
-    seen: set[tuple[StoredTable, int]] = set()
+def _with_faults(game: Game, run: StoredRun, results: Results) -> list[ReplayData]:
+    """Each bot's first cause comes before any bot's second."""
+    faults = results.faults[results.faults["game_id"] != ""]
+    if faults.empty:
+        return []
+    faults = faults.assign(place=faults["detail"].map(place_in))
+    firsts = faults.drop_duplicates(["bot", "kind", "place"])
+    in_turn = firsts.iloc[firsts.groupby("bot").cumcount().argsort(kind="stable")]
+    ids = list(dict.fromkeys(in_turn["game_id"]))[:MOST_FAULTED]
+    by_hash = {table_hash(table.label): table for table in run.tables()}
+    replays, bytes_left = [], MOST_BYTES
+    for key, number in (game_id.split("-") for game_id in ids):
+        if played := _kept(run, by_hash[key], int(number)):
+            share = min(_WORK_FOR_FAULTS // len(ids), _WORK)
+            if len((made := replay_data(game, played, most_work=share)).data) <= bytes_left:
+                bytes_left -= len(made.data)
+                replays.append(made)
+    return replays
 
-    def found(table: StoredTable, number: int) -> Iterator[Played]:
-        if (table, number) not in seen:
-            seen.add((table, number))
-            if (records := run.batch_of(table, number)) and number in records.moves:
-                yield Played.of(table, records, number, records.moves[number])
 
-    faults = results.faults[results.faults["game_id"] != ""].drop_duplicates(["bot", "kind"])
-    if len(faults):
-        by_hash = {table_hash(table.label): table for table in tables}
-        ids = [game_id.split("-") for game_id in faults["game_id"]]
-        faulted = (played for key, number in ids for played in found(by_hash[key], int(number)))
-        yield from islice(faulted, _MOST_FAULTED)
-    best = _by_interest(tables, results)[: MOST_REPLAYS + _MOST_MISSES]
-    for number in range(KEPT_PER_TABLE):
-        for table in best:
-            yield from found(table, number)
+def _of_the_best(run: StoredRun, results: Results) -> Iterator[Played]:
+    best = _by_interest(run.tables(), results)[: MOST_SOUND + _MOST_MISSES]
+    games = (_kept(run, table, number) for number in range(KEPT_PER_TABLE) for table in best)
+    return filter(None, games)
+
+
+def _kept(run: StoredRun, table: StoredTable, number: int) -> Played | None:
+    if (records := run.batch_of(table, number)) and number in records.moves:
+        return Played.of(table, records, number, records.moves[number])
+    return None
 
 
 def _by_interest(tables: list[StoredTable], results: Results) -> list[StoredTable]:

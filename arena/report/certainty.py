@@ -24,12 +24,18 @@ class Merits:
     names: list[str]
     values: Floats
     covariance: Floats
+    roles: list[str]
 
     def close_to_next(self) -> list[bool]:
-        """For each bot but the last: whether the 95% interval of its lead reaches down to zero."""
+        """For each bot but the last: whether the 95% interval of its lead reaches down to zero.
+
+        The last of a role has no lead over the first of the next.
+        """
         c = self.covariance
         return [
-            self.values[a] - self.values[b] <= Z95 * max(c[a, a] + c[b, b] - 2 * c[a, b], 0) ** 0.5
+            self.roles[a] == self.roles[b]
+            and self.values[a] - self.values[b]
+            <= Z95 * max(c[a, a] + c[b, b] - 2 * c[a, b], 0) ** 0.5
             for a, b in pairwise(range(len(self.names)))
         ]
 
@@ -39,4 +45,6 @@ def merits_of(results: Results) -> Merits:
     names, rank_by = list(rated["bot"]), details.description.rank_by
     measure = rank_by if rank_by in _COLUMNS else "rating"
     covariance = details.covariance.loc[names, names].to_numpy()
-    return Merits(measure, names, rated[_COLUMNS[measure]].to_numpy(float), covariance)
+    return Merits(
+        measure, names, rated[_COLUMNS[measure]].to_numpy(float), covariance, list(rated["role"])
+    )

@@ -7,6 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 COLOURS = ("#2a6fdb", "#e07b00", "#159a6b", "#cc4e8f", "#7c5cd6", "#1fa2b8", "#a8862a", "#7a8494")
+STYLES = [(colour, dashed) for dashed in (False, True) for colour in COLOURS]
+"""A chart draws as many of its curves as there are of these."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Trace(NamedTuple):
 
     label: str
     colour: str
+    dashed: bool
     line: str
     band: str
     dots: str
@@ -65,7 +68,7 @@ class Plot:
         self.x = Axis((x for curve in chart.curves for x in curve.xs), whole=True)
         heights = [y for curve in chart.curves for y in (*curve.ys, *curve.high)]
         self.y = Axis([0, *heights], chart.percent)
-        self.traces = [self._trace(curve, colour) for curve, colour in zip(chart.curves, COLOURS)]
+        self.traces = [self._trace(curve, *style) for curve, style in zip(chart.curves, STYLES)]
 
     def _runs(self, xs: Sequence[float], ys: Sequence[float]) -> list[list[str]]:
         runs = groupby(zip(xs, ys), lambda point: math.isfinite(point[1]))
@@ -75,13 +78,14 @@ class Plot:
             if finite
         ]
 
-    def _trace(self, curve: Curve, colour: str) -> Trace:
+    def _trace(self, curve: Curve, colour: str, dashed: bool) -> Trace:
         runs = self._runs(curve.xs, curve.ys)
         edge = self._runs(curve.xs, curve.low) + self._runs(curve.xs[::-1], curve.high[::-1])
         dotted = [point for run in runs if len(run) == 1 or len(curve.xs) <= 25 for point in run]
         return Trace(
             curve.label,
             colour,
+            dashed,
             "".join("M" + " ".join(run) for run in runs),
             "M" + " ".join(point for run in edge for point in run) + "Z" if edge else "",
             "".join(f"M{point}h0" for point in dotted),

@@ -1,5 +1,6 @@
 """A chart as an image. Importing Matplotlib takes longer than all the rest of a report."""
 
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,23 +9,35 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arena.files import replacing
-from arena.report.charts import COLOURS, Chart, Curve
-from arena.text import clip
+from arena.report.charts import COLOURS, STYLES, Chart, Curve
+
+_LETTER, _LINE = 0.085, 0.16
+"""The width and the height that the legend's text takes, in inches."""
+_LETTERS_IN_A_LINE = 44
 
 
 def write_png(chart: Chart, path: Path, marks: Sequence[Curve] = ()) -> None:
     """`marks` go on top as loose points, each in the colour of the curve with the same index."""
+    curves = chart.curves[: len(STYLES)]
+    labels = [_wrapped(curve.label) for curve in (*curves, *marks)]
+    if left_out := len(chart.curves) - len(curves):
+        labels.append(f"and {left_out:,} more, in tables.csv")
+    lines = "\n".join(labels).split("\n")
+    # A fixed frame, since Matplotlib's automatic layouts draw everything twice. It is in inches.
+    width = 8.5 + _LETTER * max(map(len, lines), default=0)
+    height = max(4.5, 0.7 + _LINE * len(lines) + _LINE / 2 * len(labels))
     with rc_context({"text.parse_math": False, "axes.spines.top": False}):
-        figure = Figure(figsize=(8, 4.5))
-        # A fixed frame, since Matplotlib's automatic layouts draw everything twice.
-        axes = figure.add_axes((0.085, 0.12, 0.89, 0.79))
-        for curve, colour in zip(chart.curves, COLOURS):
+        figure = Figure(figsize=(width, height))
+        axes = figure.add_axes((0.7 / width, 0.55 / height, 7 / width, 1 - 0.95 / height))
+        handles = []
+        for curve, (colour, dashed) in zip(curves, STYLES):
             if len(curve.low):
                 axes.fill_between(curve.xs, curve.low, curve.high, color=colour, alpha=0.18, lw=0)
             dots = 5 if len(curve.xs) <= 25 else 2
-            axes.plot(curve.xs, curve.ys, "o-", ms=dots, color=colour, label=_named(curve))
+            handles += axes.plot(curve.xs, curve.ys, "s--" if dashed else "o-", ms=dots, c=colour)
         for points, colour in zip(marks, COLOURS):
-            axes.plot(points.xs, points.ys, "D", color=colour, mec="black", label=_named(points))
+            handles += axes.plot(points.xs, points.ys, "D", color=colour, mec="black")
+        handles += axes.plot([], [], " ") if left_out else []
         axes.set_ylim(0, 1.02 if chart.percent else None)
         axes.set_xlabel(_drawable(chart.x_label))
         axes.set_title(chart.title, loc="left", y=1.01, fontweight="bold")
@@ -33,13 +46,16 @@ def write_png(chart: Chart, path: Path, marks: Sequence[Curve] = ()) -> None:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.spines["right"].set_visible(False)
         axes.grid(alpha=0.25)
-        axes.legend(frameon=False)
+        axes.legend(
+            handles, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9
+        )
         with replacing(path) as draft:
             figure.savefig(draft, format="png", dpi=120, pil_kwargs={"compress_level": 3})
 
 
-def _named(curve: Curve) -> str:
-    return _drawable(clip(curve.label, 70))
+def _wrapped(label: str) -> str:
+    """Not cut short, since names may differ only at the end."""
+    return "\n".join(textwrap.wrap(_drawable(label), _LETTERS_IN_A_LINE, max_lines=8))
 
 
 def _drawable(text: str) -> str:

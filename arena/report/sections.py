@@ -5,25 +5,27 @@ from __future__ import annotations
 import json
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.games.sides import Sides, sides_at
 from arena.report.certainty import Merits
 from arena.report.charts import Chart, Curve, Interval, Intervals, Plot
+from arena.report.rank_history import RankHistory
 from arena.results.intervals import Z95, wilson
 from arena.store.description import Description
 from arena.text import clip
 from arena.tournament.formats.matches import Match, match_points
+from arena.tournament.records import place_in
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from arena.results.standings import Details
+    from arena.results.standings import Details, Results
 
 _MOST_SIZES = 3
 _MOST_SEAT_ROWS = 10
-_MESSAGES_PER_BOT = 5
-_MOST_MESSAGES = 600
+_MOST_CAUSES = 1000
 
 
 def standings_columns(rank_by: str, decimals: int) -> list[tuple[str, str, str]]:
@@ -53,11 +55,11 @@ def close_groups(merits: Merits) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def with_errors(names: Sequence[str], values: Any, errors: Any, decimals: int) -> Intervals:
+def skills(rated: pd.DataFrame, decimals: int) -> Intervals:
     return Intervals(
         [
             Interval(name, mid, mid - off, mid + off, f"{mid:z.{decimals}f} ± {off:.{decimals}f}")
-            for name, mid, off in zip(names, values, Z95 * errors)
+            for name, mid, off in zip(rated["bot"], rated["mu"], Z95 * rated["sigma"])
         ]
     )
 
@@ -65,6 +67,26 @@ def with_errors(names: Sequence[str], values: Any, errors: Any, decimals: int) -
 def mean_scores(rated: pd.DataFrame) -> Intervals:
     rows = rated[["bot", "mean_score", "score_low", "score_high"]].to_numpy()
     return Intervals([Interval(bot, mid, low, high, f"{mid:z.3f}") for bot, mid, low, high in rows])
+
+
+class RoleResults(NamedTuple):
+    """Without roles, one of these has all the bots."""
+
+    name: str
+    standings: list[Any]
+    skills: Intervals
+    scores: Intervals | None
+    ranks: RankHistory
+
+
+def by_role(results: Results, history: pd.DataFrame, decimals: int) -> Iterator[RoleResults]:
+    about = results._details.description
+    for role in about.roles:
+        rows = results.leaderboard[results.leaderboard["role"] == role]
+        rated = rows[rows["games"] > 0]
+        scores = mean_scores(rated) if about.rank_by == "score" else None
+        ranks = RankHistory(history[history["bot"].isin(rows["bot"])] if role else history)
+        yield RoleResults(role, list(rows.itertuples()), skills(rated, decimals), scores, ranks)
 
 
 class SeatChart(NamedTuple):
@@ -83,52 +105,59 @@ def seat_charts(details: Details) -> Iterator[SeatChart]:
     for size in sizes:
         rows = seat_wins[seat_wins["seats"] == size]
         games = int(rows["games"].iloc[0])
+        sides = sides_at(size, (Sides(tuple(teams)) for teams in details.description.teams))
+        labels = [f"seat{'s' * (len(of) > 1)} {' + '.join(map(str, of))}" for of in sides.members]
         bars = [
-            Interval(f"seat {seat}", wins / games, *wilson(wins, games), f"{wins / games:.1%}")
-            for seat, wins in enumerate(rows["wins"])
+            Interval(label, wins / games, *wilson(wins, games), f"{wins / games:.1%}")
+            for label, wins in zip(labels, rows["wins"])
         ]
         if size <= _MOST_SEAT_ROWS:
-            yield SeatChart(size, games, Intervals(bars, percent=True), None)
+            yield SeatChart(sides.seats, games, Intervals(bars, percent=True), None)
         else:
             _, rates, low, high, _ = zip(*bars)
             chart = Chart(
                 "Win rate by seat", "seat", [Curve("", range(size), rates, low, high)], True
             )
-            yield SeatChart(size, games, None, Plot(chart))
+            yield SeatChart(sides.seats, games, None, Plot(chart))
 
 
-class Message(NamedTuple):
+class Cause(NamedTuple):
+    """The faults of one bot, kind and place."""
+
     kind: str
     detail: str
+    """The first one's."""
     times: int
+    other_details: int
     first_game: str
 
 
 class BotFaults(NamedTuple):
     bot: str
     kinds: Counter[str]
-    messages: list[Message]
+    causes: list[Cause]
     unlisted: int
 
 
 def fault_lists(faults: pd.DataFrame) -> list[BotFaults]:
-    """For each bot, its first few different messages, the first of each kind among them."""
     if faults.empty:
         return []
-    alike = faults.groupby(["bot", "kind", "detail"], sort=False)["game_id"].agg(["size", "first"])
-    by_bot: dict[str, dict[str, list[Message]]] = defaultdict(lambda: defaultdict(list))
-    kinds: dict[str, Counter[str]] = defaultdict(Counter)
-    for (bot, kind, detail), times, first in zip(alike.index, alike["size"], alike["first"]):
-        kinds[bot][kind] += times
-        if len(by_bot[bot][kind]) < _MESSAGES_PER_BOT:
-            by_bot[bot][kind].append(Message(kind, clip(detail, 1000), times, first))
-    room = max(min(_MESSAGES_PER_BOT, _MOST_MESSAGES // len(by_bot)), 1)
-    lists = []
-    for bot, by_kind in sorted(by_bot.items()):
-        in_turn = sorted(pair for messages in by_kind.values() for pair in enumerate(messages))
-        shown = [message for _, message in in_turn[:room]]
-        unlisted = kinds[bot].total() - sum(message.times for message in shown)
-        lists.append(BotFaults(bot, kinds[bot], shown, unlisted))
+    places = faults["detail"].map(place_in).rename("place")
+    alike = faults.groupby(["bot", "kind", places], sort=False).agg(
+        detail=("detail", "first"),
+        times=("detail", "size"),
+        details=("detail", "nunique"),
+        game=("game_id", "first"),
+    )
+    by_bot: dict[str, list[Cause]] = defaultdict(list)
+    for (bot, kind, _), (detail, times, details, game) in zip(alike.index, alike.to_numpy()):
+        by_bot[bot].append(Cause(kind, clip(detail, 1000), times, details - 1, game))
+    room, lists = max(_MOST_CAUSES // len(by_bot), 1), []
+    for bot, causes in sorted(by_bot.items()):
+        kinds: Counter[str] = Counter()
+        for cause in causes:
+            kinds[cause.kind] += cause.times
+        lists.append(BotFaults(bot, kinds, causes[:room], sum(c.times for c in causes[room:])))
     return lists
 
 
@@ -150,6 +179,23 @@ def rounds_of(description: Description) -> list[Round]:
         )
         for number in range(1, last + 1)
     ]
+
+
+class MatchColumn(NamedTuple):
+    heading: str
+    cells: dict[str, tuple[float, str]]
+    """By bot: a figure to sort by, and the text."""
+
+
+def match_column(description: Description) -> MatchColumn | None:
+    """For the standings of a format with matches: how far each bot got."""
+    if not (matches := description.matches):
+        return None
+    points, kind, last = match_points(matches), description.format_class, matches[-1].round
+    if not kind.has_bracket:
+        return MatchColumn("Match points", {n: (won, f"{won:g}") for n, won in points.items()})
+    names = [kind.round_name(number, last) for number in range(1, last + 1)] + ["Winner"]
+    return MatchColumn("Reached", {n: (won, names[int(won)]) for n, won in points.items()})
 
 
 def run_command(description: Description) -> str | None:

@@ -23,10 +23,9 @@ from arena.report.certainty import merits_of
 from arena.report.charts import Plot
 from arena.report.head_to_head import MOST_MAPPED, HeadToHead
 from arena.report.lineup_curves import MEASURES, lineup_charts
-from arena.report.rank_history import RankHistory
+from arena.report.names import short_names
 from arena.store.stored_run import StoredRun
 from arena.text import counted, printable
-from arena.tournament.formats.matches import match_points
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,6 +47,7 @@ def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> lis
     replays: list[ReplayData] = []
     with _optional("replays", problems):
         replays = chosen_replays(run, results)
+    problems += dict.fromkeys(problem for made in replays for problem in made.problems)
 
     charts = lineup_charts(results.tables) if about.format_class.varies_copies else {}
     for measure in MEASURES:
@@ -59,7 +59,6 @@ def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> lis
             write_png(chart, folder / f"{measure}.png")
 
     merits = merits_of(results)
-    rated = results.leaderboard[: len(merits.names)]
     decimals = 0 if about.ratings == "elo" else 2
     # A knockout's order is that of its matches, which say nothing of how sure it is.
     groups = [] if about.rank_by == "matches" else sections.close_groups(merits)
@@ -69,14 +68,13 @@ def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> lis
         about=about,
         games=details.games,
         tables=results.tables["table"].nunique(),
-        standings=list(results.leaderboard.itertuples()),
+        roles=list(sections.by_role(results, history, decimals)),
+        short=short_names(results.leaderboard["bot"]),
+        match_column=sections.match_column(about),
         columns=sections.standings_columns(about.rank_by, decimals),
         measure=merits.measure,
-        ranks=RankHistory(history),
         close_groups=groups,
         close_to_next=dict(pair for group in groups for pair in pairwise(group)),
-        skills=sections.with_errors(merits.names, rated["mu"], rated["sigma"], decimals),
-        scores=sections.mean_scores(rated) if merits.measure == "score" else None,
         notices=details.notices,
         duels=HeadToHead(results, merits),
         most_mapped=MOST_MAPPED,
@@ -85,9 +83,9 @@ def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> lis
         seat_charts=list(sections.seat_charts(details)),
         sizes=details.seat_wins["seats"].nunique(),
         rounds=sections.rounds_of(about),
-        match_points=match_points(about.matches),
         faults=sections.fault_lists(results.faults),
         fault_count=len(results.faults),
+        logs={path.stem for path in folder.glob("logs/*.log")},
         replays=replays,
         problems=problems,
         command=sections.run_command(about),

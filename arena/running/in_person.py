@@ -69,12 +69,13 @@ def play_in_person(
         # A process for each seat suits any bot, and costs little for one game.
         findings = Findings({entry.name: Interleaving(1, draws=True) for entry in copies})
         number, names = _rotation(table, seed, seat)
-        write(f"{game.name}. {seating(names)} Type quit to leave.")
+        sides = sides_of(game, seats)
+        write(f"{game.name}. {seating(game, sides, names)} Type quit to leave.")
         # Each seat has a bot of its own here, the person's partners too.
         batch = Batch(table, number, number + 1)
         referee = Referee(game, one_seat_each(seats), batch, seed, player_for, findings)
         played = referee.deal(number, GameInProgress)
-        played.sides = sides_of(game, seats)
+        played.sides = sides
         person = Person(played, names, seat, read, write)
         turns = play_turns(played, callers=[seat])
         with suppress(StopIteration):
@@ -86,9 +87,11 @@ def play_in_person(
             write(f"This system lacks {lack}.")
     person.catch_up()
     # Only now: the message of an illegal move gives away that bot's hand.
-    faults = [(at, fault.kind, fault.detail) for at, fault in sorted(played.faults.items())]
+    faults = [
+        (at, f.kind, f.detail) for at, f in sorted(played.faults.items()) if at in played.faulted_at
+    ]
     assert played.outcome
-    write("\n" + ending(played.outcome, names, faults))
+    write("\n" + ending(game, sides, names, played.outcome, faults, played.state))
 
 
 def _entries(finder: BotFinder, bots: Sequence[str]) -> list[Entry]:

@@ -4,11 +4,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena.games.action_text import meanings
+from arena.games.action_text import meanings, unlisted_action
+from arena.games.actions import random_action
+from arena.games.pictures import Part, with_last_move
 from arena.referee.game_in_progress import GameInProgress
-from arena.replays.displays import display_for
-from arena.replays.narration import told
+from arena.replays.displays import Display
+from arena.replays.drawing import as_text
+from arena.replays.narration import told, worded
 from arena.replays.steps import Cursor
+from arena.rng import seeded
 from arena.text import clip
 
 _MOST_TOLD = 40
@@ -34,31 +38,41 @@ class Person:
         self._seat = seat
         self._read = read
         self._write = write
-        self._display = display_for(played.game, len(names))
+        self._display = Display(played.game, len(names))
         self._cursor = Cursor(played.game, len(names), played.moves)
 
     def catch_up(self) -> None:
         """Tell the moves since the last time, as far as they were public, and the position."""
-        display, cursor = self._display, self._cursor
+        display, cursor, seat = self._display, self._cursor, self._seat
         lines: deque[str] = deque(maxlen=_MOST_TOLD + len(self._names))
+        before: list[Part] = []
         for step in cursor:
-            lines += told(display, cursor.state, step, self._names, self._seat).splitlines()
+            lines += told(cursor.game, cursor.state, step, self._names, seat).splitlines()
+            if step.movers:
+                before = display.seen(cursor.state, seat)
         cut = ["..."] if len(lines) == lines.maxlen else []
-        self._write("\n".join([*cut, *lines, "", display.seen(cursor.state, self._seat)]))
+        position = as_text(with_last_move(display.seen(cursor.state, seat), before))
+        self._write("\n".join([*cut, *lines, "", position]))
 
     def choose(self) -> Any:
         self.catch_up()
-        legal = self._cursor.state.legal_actions(self._seat)
-        choices = ", ".join(map(str, legal))
-        self._write(f"Moves: {choices}")
+        state, seat = self._cursor.state, self._seat
+        if (legal := state.legal_actions(seat)) is None:
+            wanted = f"a move such as {worded(random_action(state, seat, seeded(0)))}"
+            self._write(f"Type {wanted}")
+        else:
+            wanted = f"one of: {', '.join(map(worded, legal))}"
+            self._write(f"Moves: {wanted.removeprefix('one of: ')}")
         while True:
             try:
                 text = self._read("Your move: ").strip()
             except EOFError:
                 raise Left from None
-            if len(meant := meanings(text, legal)) == 1:
+            if legal is not None and len(meant := meanings(text, legal)) == 1:
                 return meant[0]
             if text.casefold() in _LEAVING:
                 raise Left
+            if legal is None and (action := unlisted_action(text, state, seat)) is not None:
+                return action
             mistake = f'"{clip(text, 40)}" is not a legal move. ' if text else ""
-            self._write(f"{mistake}Type one of: {choices} (or quit).")
+            self._write(f"{mistake}Type {wanted} (or quit).")

@@ -8,7 +8,6 @@ from arena.files import folder_for_bots
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
 from arena.plugins.source import BotSource, Entry
-from arena.replays.narration import verdict
 from arena.replays.played import Played
 from arena.replays.replay import Replay, entry_now
 from arena.store.database import Store
@@ -88,9 +87,9 @@ def _played_again(store: Store, replay: Replay, among: Records) -> Replay:
     edited = any(changed for _, changed in found)
     digest, digest_now = (int(r.digests[stored.number - r.start]) for r in (among, records))
     if again.outcome != stored.outcome or faults[0] != faults[1]:
-        notes.append(_difference(stored, "result differs from the stored one", edited))
+        notes.append(_difference(replay, "result differs from the stored one", edited))
     elif digest not in (NO_DIGEST, digest_now):
-        notes.append(_difference(stored, "moves differ from those that were played", edited))
+        notes.append(_difference(replay, "moves differ from those that were played", edited))
     return replace(replay, played=again, notes=notes)
 
 
@@ -134,10 +133,11 @@ def _play(replay: Replay, table: Table, among: Records, notes: list[str]) -> Rec
     return packed.unpack()
 
 
-def _difference(stored: Played, how: str, edited: bool) -> str:
+def _difference(replay: Replay, how: str, edited: bool) -> str:
+    stored = replay.played
     sentences = [
         f"Played again from its seed, this game's {how}.",
-        f"Stored: {verdict(stored.outcome, stored.names)}",
+        f"Stored: {stored.verdict(replay.game)}",
         *(f"Seat {f.seat} faulted ({f.kind}): {f.detail}." for f in stored.faults[:3]),
     ]
     if not edited:

@@ -56,7 +56,7 @@ def later_keys_text(t: Tournament) -> str:
         "games_at_once": t.games_at_once,
         "openings": t.openings and t.openings.fingerprint,
         "teams": [sides.of_seat for sides in t.teams] or None,
-        "library": t.game._library,
+        "library": t.game._library_digest,
     }
     return "".join(f" {key}={value}" for key, value in keys.items() if value is not None)
 

@@ -21,6 +21,7 @@ from arena.tournament.moves import KeptMoves
 KEPT_PER_TABLE = 2
 """With `moves: few`, games numbered below this keep their moves."""
 KEPT_FAULTED_PER_BATCH = 3
+"""Besides the first game of each cause of faults."""
 FORFEITS = ("forfeit", "not_played")
 """The reasons of a game that faults ended. In the second, Arena had given up on a bot."""
 FAULT_RULES = 2
@@ -39,6 +40,11 @@ class SeatFault(NamedTuple):
     detail: str
     move: int = 0
     """How many actions the game had seen. From there on, this side's are the referee's."""
+
+
+def place_in(detail: str) -> str:
+    """Where a fault's detail says that it was. Faults of one bot, kind and place have one cause."""
+    return detail.partition(": ")[0]
 
 
 @dataclass

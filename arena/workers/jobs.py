@@ -45,7 +45,7 @@ class Setup:
 
     @classmethod
     def of(cls, t: Tournament, seed: int) -> Setup:
-        spec, library = spec_of(t.game), copy_of(t.game._library)
+        spec, library = spec_of(t.game), copy_of(t.game._library_digest)
         return cls(spec, seed, t.limits, t.trusted, t.stop_early, t.openings, t.teams, library)
 
 

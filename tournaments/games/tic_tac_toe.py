@@ -17,6 +17,9 @@ class BoardView(View):
     def sample(self, rng: Random) -> State:
         return Board(self.board)
 
+    def picture(self) -> list[object]:
+        return Board(self.board).picture()
+
     def encode(self) -> list[float]:
         own, other = MARKS[self.seat], MARKS[1 - self.seat]
         return [float(square == mark) for mark in (own, other) for square in self.board]
@@ -52,6 +55,10 @@ class Board(State):
             if board[a] == board[b] == board[c] != EMPTY:
                 return Outcome.from_scores((1, -1) if board[a] == "X" else (-1, 1), moves, "line")
         return Outcome.from_scores((0, 0), moves, "full_board") if moves == 9 else None
+
+    def picture(self) -> list[object]:
+        rows = [self.board[start : start + 3] for start in (0, 3, 6)]
+        return [{"grid": rows}, {"text": "X", "seat": 0}, {"text": "O", "seat": 1}]
 
     def __str__(self) -> str:
         return "\n".join(" ".join(self.board[start : start + 3]) for start in (0, 3, 6))

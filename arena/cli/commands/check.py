@@ -75,7 +75,7 @@ def _check_game(file: str, settings: list[str] | None, openings: str | None) -> 
     from pathlib import Path
 
     from arena.games.conformance import check_game
-    from arena.games.conformance.extras import doubts_about_sides
+    from arena.games.conformance.extras import doubts_about
     from arena.plugins.links import refuse_link
 
     # A stranger's link could pass for a game file, and an error in that would quote its text.
@@ -87,7 +87,7 @@ def _check_game(file: str, settings: list[str] | None, openings: str | None) -> 
     problems = list(dict.fromkeys(p for seats in counts for p in check_game(game, seats)))
     if openings is not None and not problems:
         chosen_openings(openings, game, [game._usual_seats])
-    for doubt in doubts_about_sides(game, low):
+    for doubt in doubts_about(game, low):
         say(f"warning: {doubt}")
     say("\n".join(problems) or f"{game.name} passed, at {' and '.join(map(str, counts))} seats.")
     return int(bool(problems))

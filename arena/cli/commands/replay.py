@@ -44,7 +44,7 @@ def command(
     if file and not html:
         raise ArenaError(f'"{file}" is one argument too many. To write a page there, add --html.')
     if html and (debug is not None or seat is not None):
-        raise ArenaError("--html takes neither --debug nor --seat. The page has every seat's view.")
+        raise ArenaError("--html takes neither --debug nor --seat. The page has the seats' views.")
 
     from arena.running.replaying import fetch
 
@@ -70,7 +70,8 @@ def command(
         from arena.replays.narration import pages, seating
         from arena.replays.paging import step_through
 
-        say(f"{replay.game.name}, game {played.id}. {seating(played.names)}\n{replay.origin}")
+        seats = seating(replay.game, played.sides, played.names)
+        say(f"{replay.game.name}, game {played.id}. {seats}\n{replay.origin}")
         if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
             step_through(pages(replay.game, played, seat), input, say)
         else:

@@ -1,9 +1,12 @@
-"""Checks of teams, roles, and actions that are too many to list."""
+"""Checks of teams, roles, pictures, and actions that are too many to list."""
+
+from contextlib import suppress
 
 from arena.games.actions import accepted, random_action
-from arena.games.blame import Problem, definition, shown
+from arena.games.blame import GAME_ERRORS, Problem, definition, game_file_error, shown
 from arena.games.conformance.context import CheckContext
 from arena.games.interface import Game, State
+from arena.games.pictures import NotAPicture, picture_of
 from arena.games.sides import role_names, sides_of, why_teams_are_ignored
 from arena.rng import seeded
 
@@ -11,7 +14,7 @@ _NONSENSE = ("\0nonsense", (("\0",), -1.5e300), -1.5e300, 1.5e300, -(2**63))
 """No sensible game takes all of these, and a bot may send any."""
 
 
-def doubts_about_sides(game: Game, seats: int) -> list[str]:
+def doubts_about(game: Game, seats: int) -> list[str]:
     """A game may use the names for something else, so these are only warnings."""
     doubts = [why] if (why := why_teams_are_ignored(game, seats)) else []
     if hasattr(game, "roles") and not role_names(game, seats):
@@ -19,7 +22,29 @@ def doubts_about_sides(game: Game, seats: int) -> list[str]:
             f"{definition(type(game))}: roles is not a tuple with a name for each of {seats} "
             "seats, so a tournament can name the seats only by number."
         )
+    with suppress(*GAME_ERRORS):  # the checks themselves report these
+        for owner in (state := game.start(seats)), state.view(0):
+            try:
+                picture_of(owner, seats)
+            except NotAPicture as problem:
+                doubts.append(f"{game_file_error(problem)} It is not drawn.")
     return doubts
+
+
+def check_pictures(seen: CheckContext, state: State) -> None:
+    before, view = state.key(), state.view(seen.rng.randrange(seen.seats))
+    with suppress(NotAPicture):
+        picture_of(state, seen.seats)
+        drawn = picture_of(view, seen.seats)
+        if state.key() != before:
+            raise Problem(state, "picture", "picture() changed the state.")
+        if drawn is None or view.seat not in state.movers():
+            return
+        with suppress(NotImplementedError):
+            twin = view.sample(seen.rng).view(view.seat)
+            if twin == view and picture_of(twin, seen.seats) != drawn:
+                advice = "Draw only from the view's fields, or it may show the seat a secret."
+                raise Problem(view, "picture", f"two equal views have different pictures. {advice}")
 
 
 def check_sides(seen: CheckContext, state: State) -> None:

@@ -38,6 +38,7 @@ _COSTLY: tuple[Check, ...] = (
     views.check_samples,
     views.check_views_travel,
     views.check_encoding,
+    extras.check_pictures,
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from arena.games.durak.cards import SUIT_MASKS, Card, cards_of, deck_mask, mask_of
 from arena.games.durak.rules import HAND, PASS, TAKE, TRANSFER, Options
@@ -20,6 +21,12 @@ class Durak(Game):
     hidden = True
     constant_sum = True
     # No `elimination`: going out is the aim, so holding every seat still in is no win.
+    _tells_of_chance = False
+    _endings_in_words = {
+        "fool": "{last} is left with cards, and is the fool",
+        "all_out": "the last seats went out together, so there is no fool",
+        "max_bouts": "the game reached its limit of bouts, so there is no fool",
+    }
 
     def __init__(self, deck: int = 36, transfer: bool = False, max_bouts: int = 500) -> None:
         if deck not in (24, 36, 52):
@@ -81,6 +88,13 @@ class Durak(Game):
     def _batch_size(self, seats: int) -> int:
         # Search bots are slow here, so batches are small; 12 and 10 hold whole deals.
         return 10 if seats == 5 else 12
+
+    def _replay_verb(self, state: DurakState, actions: Sequence[Any]) -> str:
+        verbs = {"lead": "leads", "defend": "defends with", "transfer": "transfers with"}
+        return "says" if str(actions[0]).islower() else verbs.get(state.phase, "throws in")
+
+    def _moves_are_public(self, state: DurakState) -> bool:
+        return bool(state.movers())
 
 
 def _read(cards: str | Iterable[str]) -> tuple[Card, ...]:

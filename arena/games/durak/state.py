@@ -15,6 +15,7 @@ from arena.games.durak.cards import (
     same_ranks,
 )
 from arena.games.durak.first_lead import DRAW, NO_TRUMP, FirstLeadClues
+from arena.games.durak.picture import durak_picture
 from arena.games.durak.rules import HAND, MOST_ATTACKS, PASS, TAKE, TRANSFER, Options
 from arena.games.durak.view import DurakView
 from arena.games.interface import Outcome, State, places_by
@@ -263,6 +264,9 @@ class DurakState(State):
         piles = (*self.hands, self.discards, self.undealt)
         loose = self.stock + self.attacks + self.defences
         return [card for pile in piles for card in cards_of(pile)] + list(loose)
+
+    def picture(self) -> list[Any]:
+        return durak_picture(self.view(0), list(map(cards_of, self.hands)))
 
     def __str__(self) -> str:
         if self.phase == "deal":

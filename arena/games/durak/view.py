@@ -11,6 +11,7 @@ from arena.games.durak.cards import SUITS, Card, cards_of, deck_mask, mask_of
 from arena.games.durak.endgame import EndgameSearch, Verdict
 from arena.games.durak.endgame_rules import EndgameRules, position_of
 from arena.games.durak.first_lead import FirstLeadClues
+from arena.games.durak.picture import durak_picture
 from arena.games.durak.rules import MOST_ATTACKS, PHASES, Options
 from arena.games.interface import State, View
 
@@ -105,6 +106,12 @@ class DurakView(View):
         from arena.games.durak.sampling import sample
 
         return sample(self, rng)
+
+    def picture(self) -> list[Any]:
+        sizes = zip(self.known, self.hand_sizes)
+        hands: list[Any] = [[*known, *[None] * (size - len(known))] for known, size in sizes]
+        hands[self.seat] = self.hand
+        return durak_picture(self, hands)
 
     def encode(self) -> list[float]:
         """Phase, trumps and counts; each seat, clockwise from this one; piles, card by card."""

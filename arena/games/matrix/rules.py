@@ -87,6 +87,9 @@ class MatrixState(State):
     def key(self) -> Hashable:
         return self.round, self.scores, self.last
 
+    def picture(self) -> list[Any]:
+        return self.view(0).picture()
+
     def __str__(self) -> str:
         played = f"round {self.round - 1}: {', '.join(self.last)}" if self.last else "no round yet"
         return f"{played}; scores {', '.join(map(str, self.scores))}"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Profile = tuple[str, ...]
 
+_MOST_DRAWN = 6
+
 
 class MatrixView(tuple[Any, ...], View):
     """Inside it is `(seat, round, scores, last)`; a subclass for each game holds the rest."""
@@ -56,6 +58,21 @@ class MatrixView(tuple[Any, ...], View):
             )
             numbers += [float(label == last) for label in labels]
         return numbers
+
+    def picture(self) -> list[Any]:
+        game = self._game
+        over = self.round > game.rounds
+        parts: list[Any] = ["The end" if over else f"Round {self.round} of {game.rounds}"]
+        if len(game.strategies) == 2 and max(map(len, game.strategies)) <= _MOST_DRAWN:
+            rows, columns = game.strategies
+            grid = [[", ".join(map(str, game.payoffs[r, c])) for c in columns] for r in rows]
+            parts.append({"grid": grid, "rows": rows, "columns": columns, "label": "payoffs"})
+        for seat, score in enumerate(self.scores):
+            parts.append({"text": f"score {plain(score):z.10g}", "seat": seat})
+            parts.append(
+                {"cards": (self.last or ())[seat : seat + 1], "label": "last", "seat": seat}
+            )
+        return parts
 
     def _fields(self) -> dict[str, Any]:
         return {

@@ -70,6 +70,12 @@ class TreeView(View):
         (node,) = rng.choices(infoset.nodes, cum_weights=infoset.running_weights)
         return TreeState(self._game, node)
 
+    def picture(self) -> list[Any]:
+        if self.infoset is None:
+            return ["It is not this seat's turn"]
+        choices = {"cards": self.legal_actions, "label": "can choose", "seat": self.seat}
+        return [f"Information set: {self.infoset}", choices]
+
     def encode(self) -> list[float]:
         """A 1 for this information set, and a 0 for every other."""
         return [float(index == self._index) for index in range(len(self._game.infosets))]
@@ -174,6 +180,10 @@ class TreeState(State):
 
     def key(self) -> Hashable:
         return self.node.index
+
+    def picture(self) -> list[Any]:
+        parts: list[Any] = [{"cards": _route_to(self.node), "label": "moves so far"}]
+        return parts + (self.view(self.movers()[0]).picture() if self.movers() else [])
 
     def __str__(self) -> str:
         return ", ".join(_route_to(self.node)) or "the start"

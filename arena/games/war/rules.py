@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from arena.games.interface import Game, Outcome, State, places_by
+from arena.games.war.picture import war_picture, war_title
 from arena.games.war.view import PHASES, Cards, WarView
 
 FULL_HAND = tuple(range(2, 14))
@@ -25,6 +26,11 @@ class War(Game):
     simultaneous = True
     hidden = True  # the discards of a war, until it is fought
     elimination = True
+    _endings_in_words = {
+        "last_in": "every other seat ran out of cards",
+        "all_out": "the last seats ran out of cards together",
+        "max_rounds": "the game reached its limit of rounds",
+    }
 
     def __init__(self, max_rounds: int = 10_000) -> None:
         if not 1 <= max_rounds <= 1_000_000_000:
@@ -56,6 +62,12 @@ class War(Game):
 
     def all_actions(self, seats: int = 2) -> Sequence[int]:
         return FULL_HAND
+
+    def _replay_verb(self, state: WarState, actions: Sequence[Any]) -> str:
+        return {"play": "plays", "discard": "discards", "war": "fights with"}[PHASES[state.step]]
+
+    def _moves_are_public(self, state: WarState) -> bool:
+        return PHASES[state.step] != "discard"
 
     def _batch_size(self, seats: int) -> int:
         return 256 if seats <= 4 else 128
@@ -221,6 +233,11 @@ class WarState(State):
 
     def pieces(self) -> Sequence[int]:
         return list(chain(*self.hands, *self.wins, self.pot))
+
+    def picture(self) -> list[Any]:
+        title = war_title(self.round, self.contenders if self.step else ())
+        pot, wins = sorted(self.pot), list(map(sorted, self.wins))
+        return war_picture(title if self.contenders else "The end", pot, self.hands, wins)
 
     def __str__(self) -> str:
         def cards(pile: list[int]) -> str:

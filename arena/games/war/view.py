@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from arena.games.interface import State, View
+from arena.games.war.picture import war_picture, war_title
 
 Cards = tuple[int, ...]
 
@@ -58,6 +59,11 @@ class WarView(View):
             numbers.append(float(other in contenders))
             counted += self.hands[other], self.wins[other]
         return numbers + [pile.count(card) / seats for pile in counted for card in range(2, 14)]
+
+    def picture(self) -> list[Any]:
+        hands = [*self.hands[: self.seat], self.hand, *self.hands[self.seat + 1 :]]
+        title = war_title(self.round, self._contenders if self._step else ())
+        return war_picture(title if self._contenders else "The end", self.pot, hands, self.wins)
 
     def _fields(self) -> dict[str, Any]:
         return dict(zip(_FIELDS, _field_values(self)))

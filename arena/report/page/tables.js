@@ -23,8 +23,10 @@ function sortBy(heading) {
 function readOut({ target, currentTarget: map }) {
   if (!target.matches("tbody td")) return;
   const rows = [target.parentElement, map.tBodies[0].rows[target.cellIndex - 1]];
-  const [bot, opponent] = rows.map((row) => row.querySelector(".name").textContent);
+  const [bot, opponent] = rows.map((row) => row.querySelector(".name").innerText);
   const result = target.textContent ? target.textContent + map.dataset.unit : "no games";
+  map.querySelector(".read")?.classList.remove("read");
+  target.classList.add("read");
   document.getElementById("readout").textContent = `${bot} against ${opponent}: ${result}`;
 }
 

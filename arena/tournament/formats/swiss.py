@@ -84,7 +84,9 @@ class Swiss(Format):
     @classmethod
     def summary(cls, matches: Sequence[Match]) -> Iterator[str]:
         if points := sorted(match_points(matches).items(), key=lambda item: (-item[1], item[0])):
-            yield "Match points: " + ", ".join(f"{name} {total:g}" for name, total in points)
+            yield "Match points, which only decide who meets whom: " + ", ".join(
+                f"{name} {total:g}" for name, total in points
+            )
 
 
 def pair_across_roles(met: NDArray[np.int64], bots: Sequence[Entry]) -> list[tuple[int, int]]:
