@@ -7,6 +7,8 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import files_of, flush_to_disk, remove_tree
+from arena.games.catalog import BUILT_IN
+from arena.games.interface import Game
 from arena.locks import locked
 from arena.plugins.finding import (
     OUTGOING,
@@ -15,6 +17,7 @@ from arena.plugins.finding import (
     folded,
     game_folder,
     legal_name,
+    shipped,
     without_suffix,
 )
 from arena.plugins.links import refuse_links
@@ -27,7 +30,8 @@ _PATIENCE_SECONDS = 60
 class Submission:
     """Making one refuses whatever can be refused before the bot is run."""
 
-    def __init__(self, finder: BotFinder, entry: Entry, *, replace: bool) -> None:
+    def __init__(self, finder: BotFinder, entry: Entry, game: Game, *, replace: bool) -> None:
+        self._has_own_rules = game._is_a_python_file and game.name in BUILT_IN
         self._workspace, self._game_name = finder.workspace, finder.game_name
         self._name, self._replace = entry.name, replace
         self._folder = finder.workspace / "bots" / game_folder(finder.game_name)
@@ -53,6 +57,9 @@ class Submission:
     def _namesakes(self, finder: BotFinder) -> list[Path]:
         """The bots that have the name already. Raises if they may not be replaced."""
         taken = finder.paths(self._name)
+        if self._has_own_rules:  # so the bots that are shipped for a game of its name are not its
+            theirs = shipped("bots") / self._game_name
+            taken = [path for path in taken if path.parent == self._folder or path.parent != theirs]
         if os.path.lexists(self._target) and self._target not in taken:
             raise ArenaError(
                 f"{self.shown} is there already, and is not a bot. Use another --name."

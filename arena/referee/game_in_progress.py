@@ -125,12 +125,12 @@ class GameInProgress:
         except GAME_ERRORS as error:
             raise self.mistake(error) from None
 
-    def play_turn(self, answers: list[Any]) -> None:
+    def play_turn(self, movers: tuple[int, ...], answers: list[Any]) -> None:
         """Apply the movers' answers, with a random action for each that is not a legal one."""
         state, actions = self.state, answers
         try:
-            if not self.packing.apply_if_legal(state, answers):
-                actions = list(map(self._action_for, state.movers(), answers))
+            if not self.packing.apply_if_legal(state, movers, answers):
+                actions = list(map(self._action_for, movers, answers))
                 if self._forfeited():
                     return
                 state.apply(*actions)

@@ -23,12 +23,22 @@ _NOTHING: list[Any] = []
 class GameInStep(GameInProgress):
     """A game that knows which queue each seat's views go to, and the same for its movers alone."""
 
-    __slots__ = ("count", "instances", "movers", "queues", "seat_instances", "seat_queues")
+    __slots__ = (
+        "count",
+        "instances",
+        "movers",
+        "queues",
+        "routes",
+        "seat_instances",
+        "seat_queues",
+    )
 
-    movers: tuple[int, ...] | None
+    movers: tuple[int, ...]
     count: int
     instances: Sequence[int]
     queues: Sequence[Queue]
+    routes: dict[tuple[int, ...], tuple[int, Sequence[int], Sequence[Queue]]]
+    """The three above, for the single movers that the game has had since its last fault."""
     seat_instances: list[int]
     seat_queues: list[Queue]
 
@@ -81,7 +91,7 @@ class Lockstep:
         packed_views = running[0].packing.packed_views
         try:
             for game in running:
-                views += packed_views(game.state)
+                views += packed_views(game.state, game.movers)
                 instances += game.instances
                 queues += game.queues
         except GAME_ERRORS as error:
@@ -108,17 +118,20 @@ class Lockstep:
                 end += game.count
                 pending = answers[start:end]
                 state, moves = game.state, game.moves
-                if apply_if_legal(state, pending):
+                if apply_if_legal(state, game.movers, pending):
                     moves += pending
+                    pending = _NOTHING
+                    if len(moves) < cap and not (stop_early and state.seats_in() is not game.alive):
+                        if (movers := state.movers()) is game.movers:
+                            continue
+                        if route := game.routes.get(movers):
+                            game.movers = movers
+                            game.count, game.instances, game.queues = route
+                            continue
                 else:
-                    game.play_turn(pending)
+                    game.play_turn(game.movers, pending)
                     self._take_over_faulted_seats(game)
-                pending = _NOTHING
-                if (
-                    state.movers() is not game.movers
-                    or len(moves) >= cap
-                    or (stop_early and state.seats_in() is not game.alive)
-                ) and not self._find_movers(game):
+                if not self._find_movers(game):
                     over.append(game)
         except GAME_ERRORS as error:
             raise game.mistake(error, pending) from None
@@ -143,19 +156,20 @@ class Lockstep:
         elif movers:
             game.instances = [game.first_instance + movers[0]]
             game.queues = [game.seat_queues[movers[0]]]
+            game.routes[movers] = 1, game.instances, game.queues
         return bool(movers)
 
     def _take_over_faulted_seats(self, game: GameInStep) -> None:
         for seat in game.faults:
             game.seat_queues[seat] = self._referees_queue
-        game.movers = None
+            game.routes.clear()
 
     def _start(self, games: list[GameInStep]) -> None:
         requests: dict[Player, tuple[list[int], list[int], list[int]]] = {}
         for game in games:
             self._seats = len(game.bots)
             self._games[game.first_instance // self._seats] = game
-            game.seat_queues = [self._referees_queue] * self._seats
+            game.seat_queues, game.routes = [self._referees_queue] * self._seats, {}
             game.seat_instances = [*range(game.first_instance, game.first_instance + self._seats)]
             seat_seeds = game.randomness.seat_seeds(game.number)
             for seat, occupant in enumerate(game.occupants):

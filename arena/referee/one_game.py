@@ -21,7 +21,7 @@ def play_turns(game: GameInProgress, callers: Collection[int] = ()) -> Generator
         faulted = set(game.faults)
         answers = []
         try:
-            views = game.packing.packed_views(game.state)
+            views = game.packing.packed_views(game.state, movers)
         except GAME_ERRORS as error:
             raise game.mistake(error) from None
         for seat, view in zip(movers, views):
@@ -31,7 +31,7 @@ def play_turns(game: GameInProgress, callers: Collection[int] = ()) -> Generator
                 answers.append(game.random_action(seat))
             else:
                 answers.append(game.faults.get(seat) or _ask(game, seat, players[seat], view))
-        game.play_turn(answers)
+        game.play_turn(movers, answers)
 
 
 def finish_game(

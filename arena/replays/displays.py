@@ -1,5 +1,7 @@
 """The picture of a position: the game's own, or else one made from its text and its views."""
 
+from collections.abc import Mapping
+from dataclasses import is_dataclass
 from typing import Any
 
 from arena.games.blame import GAME_ERRORS, described, game_file_error
@@ -8,6 +10,7 @@ from arena.games.pictures import Part, picture_of
 from arena.text import clip
 
 LONGEST_TEXT = 4000
+_PLAIN = (int, float, str, tuple, list, set, frozenset, dict, type(None))
 
 
 class Display:
@@ -23,10 +26,10 @@ class Display:
             return parts
         if not self.game.hidden and (parts := self._own(state.view(0))) is not None:
             return parts
-        text = _own_text(state)
-        if text and not self.game.hidden:
-            return text
-        return text + [_fields(state.view(seat), seat) for seat in range(self.seats)]
+        own = _own_text(state) or _attributes(state)
+        if own and not self.game.hidden:
+            return own
+        return own + [_fields(state.view(seat), seat) for seat in range(self.seats)]
 
     def seen(self, state: State, seat: int) -> list[Part]:
         """The position as far as one seat knows it."""
@@ -48,20 +51,32 @@ class Display:
 
 
 def _own_text(state: State) -> list[Part]:
-    """None for a state that has only Python's `<Board object at 0x...>`."""
+    """Nothing for a state that has only the text that Python, or `dataclass`, gives it."""
     kind: Any = type(state)
-    if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
+    has_repr = kind.__repr__ is not object.__repr__ and not is_dataclass(kind)
+    if kind.__str__ is object.__str__ and not has_repr:
         return []
     return [Part("text", clip(str(state), LONGEST_TEXT))]
 
 
+def _attributes(state: State) -> list[Part]:
+    held = getattr(state, "__dict__", {}).items()
+    plain = {name: value for name, value in held if isinstance(value, _PLAIN)}
+    return [_table(plain, None)] if plain else []
+
+
 def _fields(view: View, seat: int) -> Part:
-    fields = [
+    fields = view._fields()
+    return _table({k: fields[k] for k in fields if k not in ("seat", "legal_actions")}, seat)
+
+
+def _table(values: Mapping[str, object], seat: int | None) -> Part:
+    rows = [
         (name.replace("_", " "), clip(_plainly(value), LONGEST_TEXT))
-        for name, value in view._fields().items()
-        if name not in ("seat", "legal_actions")
+        for name, value in values.items()
+        if not name.startswith("_")
     ]
-    return Part("fields", tuple(fields), seat)
+    return Part("fields", tuple(rows), seat)
 
 
 def _plainly(value: object, nested: bool = False) -> str:
@@ -77,5 +92,5 @@ def _plainly(value: object, nested: bool = False) -> str:
 
 def _is_a_board(rows: Any) -> bool:
     """Whether it is three rows or more, all of one length."""
-    lengths = {len(row) if isinstance(row, str | tuple) else 0 for row in rows}
+    lengths = {len(row) if isinstance(row, str | tuple | list) else 0 for row in rows}
     return len(rows) > 2 and len(lengths) == 1 and min(lengths) > 2

@@ -11,8 +11,8 @@ from arena.games.pictures import Part
 from arena.text import clip, printable
 
 _LONGEST_FACE = 24
-_MOST_SPREAD = 12
-"""In a longer row, equal neighbours are drawn once, with their number."""
+_MOST_SPREAD, _MOST_FACE_DOWN = 10, 3
+"""In a longer row, equal neighbours are drawn once, with their number. So are more face down."""
 
 
 class Stack(NamedTuple):
@@ -32,7 +32,7 @@ def stacks(part: Part) -> Iterator[Stack]:
     for (card, is_new), equal in groupby(cards):
         faces = [c if c is None else face(c) for c in (card if type(card) is tuple else [card])]
         count = len(list(equal))
-        together = is_long or (card is None and count > _MOST_SPREAD // 2)
+        together = is_long or (card is None and count > _MOST_FACE_DOWN)
         yield from [Stack(faces, count, is_new)] if together else [Stack(faces, 1, is_new)] * count
 
 
@@ -60,7 +60,11 @@ def _text_of(part: Part) -> str:
         text = "\n".join(_labelled(name, value) for name, value in part.content)
     else:
         text = part.content
-    return printable(_labelled(printable(part.label), text) if part.label else text, lines=True)
+    if part.label and part.seat is not None and "\n" not in text:
+        text = f"{printable(part.label)} {text}"
+    elif part.label:
+        text = _labelled(printable(part.label), text)
+    return printable(text, lines=True)
 
 
 def _labelled(label: str, text: str) -> str:

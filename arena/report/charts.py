@@ -29,6 +29,11 @@ class Chart:
     curves: Sequence[Curve]
     percent: bool = False
 
+    @property
+    def band_opacity(self) -> float:
+        """Fainter for many curves, whose bands would together hide them."""
+        return round(min(0.18, 0.6 / min(len(self.curves) or 1, len(STYLES))), 3)
+
 
 class Axis:
     """A range of values, widened to round ticks."""

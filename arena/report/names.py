@@ -23,6 +23,4 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
 
 def _around_the_difference(name: str, group: list[str]) -> str:
     first_difference = next((i for i, at in enumerate(zip(*group)) if len(set(at)) > 1), len(name))
-    start = max(first_difference - 3, _HEAD)
-    middle = name[start : start + LONGEST - _HEAD - 2]
-    return f"{name[:_HEAD]}{'…' * (start > _HEAD)}{middle}{'…' * (not name.endswith(middle))}"
+    return f"{name[:7]}…{name[max(first_difference - 1, 0) :][:5]}…{name[-6:]}"

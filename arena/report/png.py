@@ -6,13 +6,15 @@ from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arena.files import replacing
 from arena.report.charts import COLOURS, STYLES, Chart, Curve
 
-_LETTER, _LINE = 0.085, 0.16
-"""The width and the height that the legend's text takes, in inches."""
+_POINTS, _LINE = 9, 0.16
+"""The size of the legend's text, and the height of a line of it in inches."""
 _LETTERS_IN_A_LINE = 44
 
 
@@ -24,7 +26,9 @@ def write_png(chart: Chart, path: Path, marks: Sequence[Curve] = ()) -> None:
         labels.append(f"and {left_out:,} more, in tables.csv")
     lines = "\n".join(labels).split("\n")
     # A fixed frame, since Matplotlib's automatic layouts draw everything twice. It is in inches.
-    width = 8.5 + _LETTER * max(map(len, lines), default=0)
+    font = FontProperties(size=_POINTS)
+    longest = max(text_to_path.get_text_width_height_descent(t, font, False)[0] for t in lines)
+    width = 8.6 + longest / 68
     height = max(4.5, 0.7 + _LINE * len(lines) + _LINE / 2 * len(labels))
     with rc_context({"text.parse_math": False, "axes.spines.top": False}):
         figure = Figure(figsize=(width, height))
@@ -32,7 +36,9 @@ def write_png(chart: Chart, path: Path, marks: Sequence[Curve] = ()) -> None:
         handles = []
         for curve, (colour, dashed) in zip(curves, STYLES):
             if len(curve.low):
-                axes.fill_between(curve.xs, curve.low, curve.high, color=colour, alpha=0.18, lw=0)
+                axes.fill_between(
+                    curve.xs, curve.low, curve.high, color=colour, alpha=chart.band_opacity, lw=0
+                )
             dots = 5 if len(curve.xs) <= 25 else 2
             handles += axes.plot(curve.xs, curve.ys, "s--" if dashed else "o-", ms=dots, c=colour)
         for points, colour in zip(marks, COLOURS):
@@ -47,7 +53,12 @@ def write_png(chart: Chart, path: Path, marks: Sequence[Curve] = ()) -> None:
         axes.spines["right"].set_visible(False)
         axes.grid(alpha=0.25)
         axes.legend(
-            handles, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9
+            handles,
+            labels,
+            frameon=False,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            fontsize=_POINTS,
         )
         with replacing(path) as draft:
             figure.savefig(draft, format="png", dpi=120, pil_kwargs={"compress_level": 3})
@@ -62,7 +73,5 @@ def _drawable(text: str) -> str:
     """Spell out what the font lacks, where Matplotlib would warn and draw an empty box."""
     if text.isascii():
         return text
-    from matplotlib.font_manager import FontProperties, findfont, get_font
-
     known = get_font(findfont(FontProperties())).get_charmap()
     return "".join(c if ord(c) in known else ascii(c)[1:-1] for c in text)

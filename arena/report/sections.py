@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_SIZES = 3
 _MOST_SEAT_ROWS = 10
-_MOST_CAUSES = 1000
+_MOST_CAUSES, _MOST_FOR_A_BOT = 1000, 30
 
 
 def standings_columns(rank_by: str, decimals: int) -> list[tuple[str, str, str]]:
@@ -152,7 +152,7 @@ def fault_lists(faults: pd.DataFrame) -> list[BotFaults]:
     by_bot: dict[str, list[Cause]] = defaultdict(list)
     for (bot, kind, _), (detail, times, details, game) in zip(alike.index, alike.to_numpy()):
         by_bot[bot].append(Cause(kind, clip(detail, 1000), times, details - 1, game))
-    room, lists = max(_MOST_CAUSES // len(by_bot), 1), []
+    room, lists = min(max(_MOST_CAUSES // len(by_bot), 1), _MOST_FOR_A_BOT), []
     for bot, causes in sorted(by_bot.items()):
         kinds: Counter[str] = Counter()
         for cause in causes:

@@ -54,14 +54,17 @@ class Deals:
         return self._order[turn:] + self._order[:turn]
 
     def _within_roles(self, deal: int) -> list[int]:
-        """The bots with no role, as in a trial, take the sides that are left."""
+        """A role's bots move along its sides from deal to deal. Bots with no role, as in a trial,
+        take the sides that are left."""
         allowed = [self._table.bots[bot].sides for bot in owners(self._table)]
-        free, order = list(range(len(allowed))), [0] * len(allowed)
-        self.rng("order", deal).shuffle(free)
-        for copy in sorted(range(len(allowed)), key=lambda copy: not allowed[copy]):
-            side = next(side for side in free if side in (allowed[copy] or free))
-            free.remove(side)
-            order[side] = copy
+        order = [-1] * len(allowed)
+        for held in sorted(set(allowed), reverse=True):
+            sides = list(held) or [side for side, copy in enumerate(order) if copy < 0]
+            lap, turn = divmod(deal, len(sides))
+            self.rng(f"order {held}", lap).shuffle(sides)
+            copies = [copy for copy, own in enumerate(allowed) if own == held]
+            for side, copy in zip(sides[turn:] + sides[:turn], copies):
+                order[side] = copy
         return order
 
     def seat_seed_bytes(self, number: int) -> bytes:

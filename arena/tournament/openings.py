@@ -105,7 +105,7 @@ class Openings:
             raise ArenaError(f"{self.file}:{line.number}: {why}")
         raise ArenaError(
             f"openings of {self.turns} turns are too long for {game.name}: all {tries:,} that were "
-            "drawn ended the game. Choose fewer turns."
+            f"drawn ended the game{', or put a seat out' * game.elimination}. Choose fewer turns."
         )
 
 

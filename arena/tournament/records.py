@@ -44,7 +44,7 @@ class SeatFault(NamedTuple):
 
 def place_in(detail: str) -> str:
     """Where a fault's detail says that it was. Faults of one bot, kind and place have one cause."""
-    return detail.partition(": ")[0]
+    return detail.partition(": ")[0] if ": " in detail else ""
 
 
 @dataclass

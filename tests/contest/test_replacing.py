@@ -7,7 +7,7 @@ import pytest
 from killing import killed_at_every_step
 from workspaces import bot_text
 
-from arena import ArenaError
+from arena import ArenaError, load_game
 from arena.contest.submitting import Submission
 from arena.plugins.finding import BotFinder
 
@@ -17,7 +17,7 @@ OLD, NEW = bot_text("return 2"), bot_text("return 3")
 def submission(space, path, replace):
     finder = BotFinder("war", space.root)
     entry = finder.find_handed_in(path)
-    return Submission(finder, entry, replace=replace), entry
+    return Submission(finder, entry, load_game("war"), replace=replace), entry
 
 
 def submit(space, path):

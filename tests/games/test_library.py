@@ -91,7 +91,7 @@ def test_a_library_that_keeps_no_notes_leaves_a_bot_interleaved(space):
     assert "library/sums/inner.py:3" in space.screening("mine", game=GAME).interleaving.why
 
 
-@pytest.mark.parametrize("game", [GAME, "war"])
+@pytest.mark.parametrize("game", [GAME, pytest.param("war", marks=pytest.mark.slow)])
 def test_an_edit_makes_games_stale_and_an_old_game_keeps_its_library(space, game):
     space.bot(
         "mine",
@@ -111,7 +111,7 @@ def test_an_edit_makes_games_stale_and_an_old_game_keeps_its_library(space, game
     shutil.rmtree("library")
     old = space.cli("replay", "cup", before.splitlines()[-1].split(",")[0], "--run", 1)
     assert not old.stderr and f"(mine) plays {13 if game == 'war' else 99}" in old.stdout
-    space.cli("prune", "cup", "--keep", 1, "--yes")
+    space.cli("prune", "cup", "--keep", 1)
     space.cli("export", "cup", "--files", "kept")
     assert "min(" in (space.root / "kept/library/sums/inner.py").read_text()
 

@@ -141,6 +141,7 @@ def test_an_openspiel_game_that_reads_a_file_blames_no_bot(space):
     assert space.run(trusted=True, **keys).faults.empty
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games_at_once", [1, 8])
 def test_decoding_a_large_view_is_not_on_the_bots_clock(space, bots, games_at_once):
     # Decoding sleeps, which the meter charges for, so no machine is too quick or too slow for this.

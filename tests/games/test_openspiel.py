@@ -79,7 +79,7 @@ def test_not_a_byte_sent_to_a_seat_depends_on_the_others_cards(name):
     (seat,) = state.movers()
 
     def sent(state):
-        return marshal.dumps(packing_of(game).packed_views(state), 2), pickle.dumps(
+        return marshal.dumps(packing_of(game).packed_views(state, state.movers()), 2), pickle.dumps(
             state.view(seat)
         )
 

@@ -58,13 +58,15 @@ def test_packed_play_agrees_with_the_rules_move_for_move(game, seats, seed):
             plain.apply(action)
             packed.apply(action)
             continue
-        at, views = rng.randrange(len(movers)), packing.packed_views(packed)
+        at, views = rng.randrange(len(movers)), packing.packed_views(packed, packed.movers())
         for arrived in (list(packing.unpack(views)), sent(packing, views)):
             assert_same_view(arrived[at], plain.view(movers[at]))
         actions = [rng.choice(plain.legal_actions(seat)) for seat in movers]
         if rng.random() < 0.3:
             actions[at] = rng.choice(anything)
-        assert packing.apply_if_legal(packed, list(actions)) == apply_if_legal(plain, actions)
+        assert packing.apply_if_legal(packed, movers, list(actions)) == apply_if_legal(
+            plain, movers, actions
+        )
     assert packed.outcome() == plain.outcome()
 
 
@@ -78,7 +80,7 @@ def test_one_bundle_carries_the_views_of_many_games(seats_each):
             actions = [rng.choice(plain.legal_actions(seat)) for seat in plain.movers()]
             plain.apply(*actions)
             packed.apply(*actions)
-        views += packing.packed_views(packed)[:seats_each]
+        views += packing.packed_views(packed, packed.movers())[:seats_each]
         expected += map(plain.view, plain.movers()[:seats_each])
     assert sent(packing, views) == expected
 
@@ -125,14 +127,14 @@ def wrapped(owner, name, change):
     return owner, name, staticmethod(lambda *arguments: change(original, *arguments))
 
 
-def loses_a_card(apply, state, actions):
-    if not (legal := apply(state, actions)):
+def loses_a_card(apply, state, movers, actions):
+    if not (legal := apply(state, movers, actions)):
         state.piles[state.fighters[0]] = state.piles[state.fighters[0]][1:]
     return legal
 
 
-def pays_twice(apply, state, actions):
-    return apply(state, actions) and (not state.moving or apply(state, actions))
+def pays_twice(apply, state, movers, actions):
+    return apply(state, movers, actions) and (not state.moving or apply(state, movers, actions))
 
 
 BREAKAGES = [
@@ -141,12 +143,12 @@ BREAKAGES = [
     ("which the rules allow", WAR, wrapped(WarPacking, "apply_if_legal", lambda *_: False)),
     ("packed", WAR, (packed_state, "WAR_COST", 3)),
     ("standing() is", WAR, (PackedWarState, "standing", lambda state: None)),
-    ("each mover", WAR, wrapped(WarPacking, "packed_views", lambda f, state: f(state)[::-1])),
+    ("each mover", WAR, wrapped(WarPacking, "packed_views", lambda f, *a: f(*a)[::-1])),
     ("in pot", WAR, (PackedWarView, "pot", ())),
     ("is not equal", WAR, (PackedWarView, "__eq__", lambda view, other: False)),
     ("another hash", WAR, (PackedWarView, "__hash__", tuple.__hash__)),
     ("round and scores", DILEMMA, wrapped(MatrixPacking, "apply_if_legal", pays_twice)),
-    ("each mover", KUHN, wrapped(TreePacking, "packed_views", lambda f, state: [0])),
+    ("each mover", KUHN, wrapped(TreePacking, "packed_views", lambda *_: [0])),
     ("cannot be sent", KUHN, (TreePacking, "bundle", lambda self, packed: object())),
 ]
 

@@ -113,7 +113,7 @@ def test_the_command_prints_writes_and_refuses(space):
     first = space.run(bots=["mine", "lowest"], games=1, trusted=True).faults["game_id"][0]
     printed = space.cli("replay", "cup", first).stdout
     assert re.findall(r"\(mine\) plays (\d+)", printed) == ["13", "12"]
-    assert "Winner: lowest" in printed and "played 14 in round 3" in printed
+    assert "The winner is lowest, by forfeit" in printed and "played 14 in round 3" in printed
     assert "played 14" in space.cli("replay", "cup", first, "--debug", "mine", code=1).stderr
     space.cli("replay", "cup", first, "--html", "one game.html")
     assert len(replays_in((space.root / "one game.html").read_text())[first][1]) == 3
@@ -136,8 +136,8 @@ def test_a_seats_replay_names_no_card_that_it_never_saw(space):
         assert named >= set(view.hand)
         assert named & set(view.unseen) <= set(step.actions)
 
-    cut = replay_data(replay.game, replay.played, room=1000)
-    assert cut.left_out and cut.text_size < 3000
+    cut = replay_data(replay.game, replay.played, most_work=100)
+    assert cut.left_out and cut.work < 200
     with pytest.raises(ArenaError, match="move 37 of this game does not fit"):
         list(pages(replay.game, replace(replay.played, moves=[*replay.played.moves[:36], "take"])))
 

@@ -1,25 +1,25 @@
+"""The report, apart from its viewer."""
+
 import contextlib
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
-from browsing import chromium, opened
-from simulated import field, play, round_robin, table_of, write_store
-from workspaces import ROOT, Workspace
+from browsing import DESKTOP, MARKUP, PHONE, chromium, opened, published, report
+from own_games import HIDE, HIDERS_AND_SEEKERS
+from simulated import field, play, round_robin, table_of
+from workspaces import Workspace
 
-from arena.files import CURRENT_FOLDER
-from arena.replays.steps import Cursor
-from arena.report.writing import write_replay
-from arena.running.replaying import fetch
-from arena.running.result_files import write_result_files
-from arena.store.database import Store
 from arena.tournament.formats.matches import Match
 from arena.tournament.records import SeatFault
 
-MARKUP = """</script><img src=x onerror="alert(1)"><b id='made'>{{ 7 * 7 }}&amp;"""
-CARDS_IN = """(piles) => piles.map((pile) => [...pile.querySelectorAll(".card")].map(
-    (card) => card.dataset.card ?? card.textContent))"""
+WIDTHS = pytest.mark.parametrize("width", [PHONE, DESKTOP])
+LEGIBLE = """(names) => names.map((name) => {
+    const box = name.getBoundingClientRect(), range = document.createRange();
+    range.selectNodeContents(name);
+    const isCut = range.getBoundingClientRect().width > box.width + 1;
+    return isCut ? "cut" : name.innerText;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -31,31 +31,30 @@ def browser():
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
     space = Workspace(tmp_path_factory.mktemp("contest"))
-    space.bot("clumsy", f"assert view.round < 4, {MARKUP!r}\nreturn view.hand[0]")
+    space.bot("clumsy", "assert view.round < 4\nreturn view.hand[0]")
     space.write("bots/war/broken.py", "def (")
     with contextlib.chdir(space.root):
         bots = ["simple_minded", "highest", "dummie", "clumsy", "broken"]
         space.results = space.run(bots=bots, games=6, trusted=True)
-        space.run("durak", game="durak", bots=["greedy", "uniform"], games=1, trusted=True)
     return space
 
 
-def report(space, name="cup"):
-    return space.root / "leaderboard" / name / "index.html"
-
-
-def published(folder, played, **changes):
-    with Store(write_store(folder, played, **changes)) as store:
-        write_result_files(store, pytest.fail)
-    return folder / "index.html"
-
-
-def positions(space, name, game_id):
-    """The state before each step that a seat takes."""
+@pytest.fixture(scope="module")
+def students(tmp_path_factory):
+    """Reports on bots whose long names differ at the end, or in the middle."""
+    space = Workspace(tmp_path_factory.mktemp("students"))
+    names = [f"student_surname_2026_v{n}" for n in range(30)]
+    names += [f"student_surname_{n}_final_submission" for n in range(30)]
+    skills = dict(zip(names, field(60, 0.1).values()))
+    played = round_robin(skills, 2, 2, np.random.default_rng(1))
+    published(report(space, "crowd").parent, played)
+    bots = [{"name": "uniform", "as": name} for name in names[27:33]]
     with contextlib.chdir(space.root):
-        replay = fetch(name, game_id, CURRENT_FOLDER)
-    cursor = Cursor(replay.game, len(replay.played.names), replay.played.moves)
-    return [cursor.state.copy() for step in cursor if step.movers]
+        space.boards = {
+            kind: space.run(kind, game="nim_rand", format=kind, bots=bots, games=2, trusted=True)
+            for kind in ("swiss", "knockout", "round_robin")
+        }
+    return space
 
 
 def test_standings_sort_by_any_column_with_the_unrated_last(browser, contest):
@@ -74,79 +73,6 @@ def test_standings_sort_by_any_column_with_the_unrated_last(browser, contest):
         assert names()[:2] == ["clumsy", "broken"]
 
 
-def test_a_replay_steps_by_buttons_and_keys(browser, contest):
-    with opened(browser, report(contest)) as page:
-        steps = len(positions(contest, "cup", page.input_value("#chosen-game")))
-        page.click("#next")
-        assert page.text_content("#step") == f"Step 2 of {steps}"
-        for key, number in [("ArrowRight", 3), ("Shift+ArrowRight", 13), ("ArrowLeft", 12)]:
-            page.keyboard.press(key)
-            assert page.text_content("#step") == f"Step {number} of {steps}"
-        page.keyboard.press("End")
-        assert page.text_content("#caption").startswith("Winner: ")
-        page.keyboard.press("Home")
-        page.keyboard.press("ArrowLeft")
-        assert page.text_content("#step") == f"Step 1 of {steps}"
-        page.keyboard.press("v")
-        assert page.input_value("#seen-by") == "0"
-        page.click("#play")
-        page.wait_for_selector("#step:has-text('Step 3 of')", state="attached")
-
-
-def drawn_war(pile):
-    faces = {11: "J", 12: "Q", 13: "K"}
-    return [
-        f"{faces.get(c, c)}{f'×{n}' if n > 1 else ''}" for c, n in sorted(Counter(pile).items())
-    ]
-
-
-def test_a_seat_in_a_war_is_shown_its_own_view_and_no_rivals_discards(browser, contest):
-    with opened(browser, report(contest)) as page:
-        ids = page.locator("#chosen-game option").evaluate_all("(all) => all.map((o) => o.value)")
-        game_id, number, state = next(
-            (game_id, number, state)
-            for game_id in ids
-            for number, state in enumerate(positions(contest, "cup", game_id))
-            if state.view(0).phase == "war" and len(state.movers()) == 2
-        )
-        page.select_option("#chosen-game", game_id)
-        page.wait_for_selector(f"[data-showing='{game_id}']")
-        page.fill("#slider", str(number))
-        piles = page.locator(".hand, .wins, .pot")
-        mine, theirs = state.view(0), state.view(1)
-        pot, own, _, other, _ = piles.evaluate_all(CARDS_IN)
-        assert (own, other) == (drawn_war(mine.hand), drawn_war(theirs.hand))
-        rest = Counter(mine.hand + theirs.hand + sum(mine.wins, ()))
-        assert pot == drawn_war((Counter(state.pieces()) - rest).elements())
-        page.select_option("#seen-by", "0")
-        seen = mine.pot, mine.hand, mine.wins[0], mine.hands[1], mine.wins[1]
-        assert piles.evaluate_all(CARDS_IN) == list(map(drawn_war, seen))
-        assert page.locator("[data-seat='1'] .card.down").count() == 1
-        assert page.text_content("#caption").count("fights with") == 1
-
-
-def test_a_durak_seat_sees_only_the_cards_that_its_view_holds(browser, contest):
-    with opened(browser, report(contest, "durak")) as page:
-        states = positions(contest, "durak", page.input_value("#chosen-game"))
-        page.select_option("#seen-by", "1")
-        for number in (0, len(states) // 2, len(states) - 1):
-            page.fill("#slider", str(number))
-            view = states[number].view(1)
-            table, other, own = page.locator(".table, .hand").evaluate_all(CARDS_IN)
-            assert own == list(view.hand)
-            assert other == [*view.known[0], *[""] * (view.hand_sizes[0] - len(view.known[0]))]
-            assert set(table) == set(view.table_cards)
-
-
-def test_an_error_holding_html_stays_text_and_leads_to_its_replay(browser, contest):
-    with opened(browser, report(contest)) as page:
-        assert MARKUP in page.text_content("#faults")
-        page.get_by_role("link", name="watch").click()
-        page.wait_for_selector("#caption:has-text('forfeit')")
-        assert MARKUP in page.text_content("#notes")
-        assert page.locator("img, #made").count() == 0
-
-
 def test_names_holding_html_stay_text_in_every_part(browser, tmp_path):
     rng, skills = np.random.default_rng(1), {MARKUP: 25, "other": 25}
     tables = [table_of(**{MARKUP: 1, "other": copies}) for copies in (1, 2)]
@@ -162,33 +88,16 @@ def test_names_holding_html_stay_text_in_every_part(browser, tmp_path):
         assert page.locator("img, #made").count() == 0
 
 
-def test_any_other_game_is_shown_as_text_on_a_page_of_its_own(browser, space):
-    rules = (ROOT / "tournaments/games/tic_tac_toe.py").read_text()
-    space.write(
-        "marked.py", rules.replace('return "\\n".join(', f"return {MARKUP!r} + str().join(")
-    )
-    bots = ["uniform", {"name": "uniform", "as": "twin"}]
-    space.run(game="marked.py", bots=bots, games=1, trusted=True)
-    with opened(browser, report(space)) as page:
-        game_id = page.input_value("#chosen-game")
-    with opened(browser, write_replay(fetch("cup", game_id, CURRENT_FOLDER), None)) as page:
-        page.keyboard.press("ArrowRight")
-        board = positions(space, "cup", game_id)[1].board
-        assert page.text_content("#position pre").startswith(MARKUP)
-        assert page.locator(".view dd").all_text_contents().count(board) == 2
-        assert page.locator("img, #made").count() == 0
-
-
 def test_no_page_is_wider_than_a_phone(browser, contest, tmp_path):
     skills = {name + "W" * 58 * (name == "bot000"): mu for name, mu in field(100, 0.1).items()}
     crowd = round_robin(skills, 99, 4, np.random.default_rng(1))
     crowded = published(tmp_path / "crowd", dict(list(crowd.items())[:2]))
-    for path in (crowded, report(contest), report(contest, "durak")):
+    for path in (crowded, report(contest)):
         with opened(browser, path, width=360) as page:
             assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-@pytest.mark.parametrize("width", [360, 1200])
+@WIDTHS
 def test_the_history_draws_each_bots_rank_in_each_run(browser, space, width):
     ranks = []
     for places in ((-1, 5, 0), (0, 5, -1), (5, -1, 0)):
@@ -207,3 +116,76 @@ def test_the_history_draws_each_bots_rank_in_each_run(browser, space, width):
         lines[1].locator("p").focus()
         opacity = "svg => getComputedStyle(svg).opacity"
         assert [line.locator("svg").evaluate(opacity) for line in lines] == ["0.12", "1", "0.12"]
+
+
+@WIDTHS
+@pytest.mark.parametrize(
+    ("name", "part", "count"),
+    [
+        ("crowd", ".map", 60),
+        ("crowd", "#ratings", 60),
+        ("crowd", ".sortable tbody", 60),
+        ("swiss", "#rounds", 6),
+        ("knockout", ".bracket", 6),
+        ("round_robin", "#equilibrium", None),
+    ],
+)
+def test_long_names_can_be_told_apart(browser, students, width, name, part, count):
+    with opened(browser, report(students, name), width) as page:
+        shown = page.locator(f"{part} .name").evaluate_all(LEGIBLE)
+        assert "cut" not in shown and len(set(shown)) == (count or len(shown)) > 0
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+@WIDTHS
+def test_a_tap_outlines_its_own_cell_of_a_large_map_and_moves_nothing(browser, students, width):
+    with opened(browser, report(students, "crowd"), width, has_touch=True) as page:
+        for row, column in ((3, 5), (30, 2), (4, 1)):
+            cell = page.locator(".map tbody tr").nth(row).locator("td").nth(column)
+            cell.evaluate("(cell) => cell.scrollIntoView({block: 'center'})")
+            box = cell.bounding_box()
+            page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            assert cell.bounding_box() == box
+            outlined = "(cells) => cells.filter((c) => getComputedStyle(c).outlineStyle != 'none')"
+            assert page.locator(".map td").evaluate_all(f"{outlined}.length") == 1
+            assert cell.evaluate("(cell) => getComputedStyle(cell).outlineStyle") == "solid"
+            names = page.locator(".map .name").all_inner_texts()
+            assert page.text_content("#readout").startswith(f"{names[row]} against {names[column]}")
+
+
+@WIDTHS
+def test_a_swiss_and_a_knockout_say_what_ranks_the_bots(browser, students, width):
+    with opened(browser, report(students, "knockout"), width) as page:
+        assert "Ranked by the round reached" in page.text_content("#standings")
+        reached = page.locator(".sortable tr :nth-child(3):is(th, td)").all_text_contents()
+        assert reached == [
+            "Reached",
+            "Winner",
+            "Final",
+            *["Semi-finals"] * 2,
+            *["Quarter-finals"] * 2,
+        ]
+    with opened(browser, report(students, "swiss"), width) as page:
+        note = page.locator("#standings .note").first.text_content()
+        assert "Ranked by rating" in note and "Match points only decide who meets whom" in note
+        heading, *points = page.locator(".sortable tr :nth-child(4):is(th, td)").all_text_contents()
+        assert heading == "Match points" and sum(map(float, points)) == 3 * 3
+
+
+@WIDTHS
+def test_each_role_has_its_own_standings(browser, space, width):
+    space.write("hide.py", HIDE)
+    for name, act in HIDERS_AND_SEEKERS.items():
+        space.bot(name, act, game="hide")
+    roles = {"hider": ["near", "far"], "seeker": ["dozy", "tidy"]}
+    space.run(game="hide.py", roles=roles, games=200, trusted=True)
+    with opened(browser, report(space), width) as page:
+        assert page.locator("#standings h3").all_text_contents() == ["hider", "seeker"]
+        assert page.locator(".sortable .name span").all_text_contents() == [
+            "far",
+            "near",
+            "tidy",
+            "dozy",
+        ]
+        assert page.locator(".sortable .rank").all_text_contents() == list("1212")
+        assert "seat 1 · seeker" in page.text_content("#position")

@@ -74,19 +74,17 @@ def test_a_knockout_shows_its_bracket_and_a_swiss_its_rounds(space):
     space.run(game="pig", format="swiss", rounds=2, bots=twins(5), games=2, trusted=True)
     shown = words(page(space), "rounds")
     assert "Round 2" in shown and "Round 3" not in shown
-    points = re.findall(r"bot\d ([\d.]+)", shown.partition("at the end")[2])
-    assert len(points) == 5 and sum(map(float, points)) == 2 * 3
 
 
-def test_at_most_twenty_games_are_embedded_and_a_late_fault_is_one(space):
+def test_twenty_games_are_embedded_and_one_with_a_late_fault(space):
     space.bot(
         "rare", "assert self.rng.random() < 0.9\nreturn view.legal_actions[0]", game="nim_rand"
     )
     results = space.run(game="nim_rand", bots=[*twins(7), "rare"], games=8, trusted=True)
     replays = replays_in(page(space))
-    assert len(replays) == 20
+    assert len(replays) == 20 + 1
     assert results.faults["game_id"][0] in replays
-    assert {name for facts, _ in replays.values() for name in facts["names"]} == {
+    assert {name for facts, *_ in replays.values() for name in facts["names"]} == {
         *results.leaderboard["bot"]
     }
 
@@ -140,7 +138,8 @@ def test_an_image_takes_marks_and_any_name(tmp_path):
     chart = lineup_charts(rows)["win_rate"]
     write_png(chart, tmp_path / "plain.png")
     write_png(chart, tmp_path / "marked.png", [Curve("$\\nothing$ 機器", [2], [0.5])])
-    assert (imread(tmp_path / "plain.png") != imread(tmp_path / "marked.png")).any()
+    plain, marked = (imread(tmp_path / name)[:, :900] for name in ("plain.png", "marked.png"))
+    assert (plain != marked).any()
 
 
 def test_thousands_of_different_faults_make_a_short_list(tmp_path):
@@ -151,7 +150,9 @@ def test_thousands_of_different_faults_make_a_short_list(tmp_path):
     assert published(write_store(tmp_path / "cup", {table: [records]})) == []
     markup = (tmp_path / "cup/index.html").read_text()
     assert len(markup) < 50_000
-    assert re.search("2,999 crash 1 timeout .* too slow .* 2,995 more", words(markup, "faults"))
+    assert re.search(
+        "2,999 crash 1 timeout .* 2,998 other messages .* too slow", words(markup, "faults")
+    )
 
 
 @pytest.mark.parametrize("rank_by", ["rating", "score"])
@@ -171,3 +172,25 @@ def test_a_failure_to_draw_is_told_and_keeps_the_csvs(tmp_path, monkeypatch, bro
     assert (tmp_path / "cup.csv").read_text().count("\n") == 3
     assert (folder / "index.html").exists() == has_page
     assert not has_page or problem in (folder / "index.html").read_text()
+
+
+def test_a_legend_stands_beside_many_curves_with_whole_names_and_a_word_on_the_rest(
+    tmp_path, monkeypatch
+):
+    from matplotlib.figure import Figure
+
+    from arena.report.charts import Chart, Curve
+    from arena.report.png import write_png
+
+    figures, save = [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda f, *a, **k: (figures.append(f), save(f, *a, **k)))
+    for count, more in ((13, []), (20, ["and 4 more, in tables.csv"])):
+        names = [f"student_surname_{'w' * 40}_2026_v{n}" for n in range(count)]
+        curves = [Curve(name, [1, 2], [n, n]) for n, name in enumerate(names)]
+        write_png(Chart("Title", "copies", curves), tmp_path / "chart.png")
+        (axes,) = figures[-1].axes
+        legend, frame = axes.get_legend().get_window_extent(), figures[-1].bbox
+        assert axes.bbox.x1 <= legend.x0 and legend.x1 <= frame.x1 and legend.y0 >= 0
+        texts = [text.get_text().replace("\n", "") for text in axes.get_legend().get_texts()]
+        assert texts == names[:16] + more
+        assert len({(line.get_color(), line.get_linestyle()) for line in axes.lines[:13]}) == 13

@@ -59,10 +59,10 @@ def test_a_rivals_discards_stay_secret(space):
 def test_neither_the_deal_nor_a_bots_prints_or_fault_give_its_cards_away(space):
     space.bot("leaky", "print('my hand', view.hand)\nreturn 'nonsense'", game="durak")
     text = sit_down("durak", ["leaky", "greedy"], max_bouts=3)
-    playing, _, after = text.partition("Winner:")
+    playing, _, after = text.partition("  1. seat")
     assert "my hand" not in text and "nonsense" not in playing and "nonsense" in after
     opening = playing.partition("Moves:")[0]
-    assert "chance" not in opening
+    assert "Chance" not in opening
     assert len(set(re.findall(r"\b\w\w?[CDHS]\b", opening))) <= 6 + 1 + opening.count(") ")
     assert "high" not in (poker := sit_down("micro_poker", ["uniform"], 1)) and "low" not in poker
 
@@ -70,7 +70,7 @@ def test_neither_the_deal_nor_a_bots_prints_or_fault_give_its_cards_away(space):
 def test_bots_are_sandboxed(space):
     space.bot("writer", f"open({str(space.root / 'escaped')!r}, 'w')")
     text = sit_down("war", ["writer"])
-    assert "Winner: you" in text and "PermissionError" in text
+    assert "The winner is you" in text and "PermissionError" in text
     assert not (space.root / "escaped").exists()
 
 

@@ -70,7 +70,7 @@ def test_the_bots_of_a_role_share_its_seats_evenly(space, seekers, keys):
     results = space.run(game=GAME, seats=3, roles=roles, games=100, trusted=True, **keys)
     held = seats_held(space)
     assert results.faults.empty
-    assert all(0.75 < held[name, "1"] / held[name, "2"] < 1.33 for name in seekers)
+    assert all(held[name, "1"] == held[name, "2"] > 0 for name in seekers)
 
 
 def test_a_game_whose_moves_were_not_kept_is_played_again_in_its_roles(space):
@@ -79,6 +79,7 @@ def test_a_game_whose_moves_were_not_kept_is_played_again_in_its_roles(space):
         assert fetch("cup", row.split(",")[0], CURRENT_FOLDER).notes == []
 
 
+@pytest.mark.slow
 def test_swapping_the_roles_plays_the_games_again_in_the_compiled_mode_too(space):
     keys = {"games": 4, "trusted": True, "openings": 1}
     assert space.played(roles={0: ["lowest"], 1: ["dummie"]}, **keys) == 4

@@ -89,5 +89,6 @@ def _check_game(file: str, settings: list[str] | None, openings: str | None) -> 
         chosen_openings(openings, game, [game._usual_seats])
     for doubt in doubts_about(game, low):
         say(f"warning: {doubt}")
-    say("\n".join(problems) or f"{game.name} passed, at {' and '.join(map(str, counts))} seats.")
+    sizes = ", ".join(map(str, counts[:-1])) + " and " * (len(counts) > 1) + str(counts[-1])
+    say("\n".join(problems) or f"{game.name} passed, at {sizes} seats.")
     return int(bool(problems))

@@ -36,7 +36,7 @@ def command(
     finder, entry, chosen = terms(file, game, tournament, settings, role)
     if name is not None:
         entry = dataclasses.replace(entry, name=legal_name(name))
-    submission = Submission(finder, entry, replace=replace)
+    submission = Submission(finder, entry, chosen.game, replace=replace)
     with staged(entry) as (copy, folder):
         result = check_bot(copy, folder, chosen)
         show_check(entry, result, chosen)

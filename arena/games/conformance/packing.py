@@ -39,7 +39,7 @@ def _caught_up(seen: CheckContext, packing: Packing) -> State:
     for move in seen.history[seen.packed_moves :]:
         if not packed.movers():
             packed.apply(*move)
-        elif not packing.apply_if_legal(packed, list(move)):
+        elif not packing.apply_if_legal(packed, packed.movers(), list(move)):
             message = f"apply_if_legal() refuses {shown(move)}, which the rules allow."
             raise Problem(packing, "apply_if_legal", message)
     seen.packed_moves = len(seen.history)
@@ -56,7 +56,7 @@ def _try_illegal_moves(seen: CheckContext, packing: Packing, packed: State, stat
     for wrong in (*_NEVER_LEGAL, *played_earlier):
         actions = [*move[:at], wrong, *move[at + 1 :]]
         if wrong not in legal and (
-            packing.apply_if_legal(packed, actions) or packed.key() != before
+            packing.apply_if_legal(packed, movers, actions) or packed.key() != before
         ):
             message = f"apply_if_legal() must refuse {shown(wrong)} and change nothing."
             raise Problem(packing, "apply_if_legal", message)
@@ -77,7 +77,7 @@ def _facts(seen: CheckContext, state: State) -> dict[str, Any]:
 def _compare_packed_views(
     seen: CheckContext, packing: Packing, packed: State, state: State
 ) -> None:
-    movers, views = state.movers(), packing.packed_views(packed)
+    movers, views = state.movers(), packing.packed_views(packed, state.movers())
     bundle = carried(packing.bundle(views), state, marshals=packing.marshals)
     indices = seen.some(range(len(movers)), 2)
     for method, arrived in (

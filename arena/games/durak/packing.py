@@ -4,13 +4,13 @@ from typing import Any
 
 from arena.games.durak.game import Durak
 from arena.games.durak.state import DurakState
-from arena.games.packing import Packing, packs
+from arena.games.packing import Movers, Packing, packs
 
 
 @packs(Durak)
 class DurakPacking(Packing):
     @staticmethod
-    def apply_if_legal(state: DurakState, actions: list[Any]) -> bool:
+    def apply_if_legal(state: DurakState, movers: Movers, actions: list[Any]) -> bool:
         """Lists the legal actions once, where going through `apply` would list them twice."""
         (action,), legal = actions, state.legal_actions(state.turn)
         if action not in legal:

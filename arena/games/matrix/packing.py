@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.games.matrix.rules import Matrix, MatrixState
 from arena.games.matrix.view import MatrixView
-from arena.games.packing import Packing, packs
+from arena.games.packing import Movers, Packing, packs
 
 
 @packs(Matrix)
@@ -18,14 +18,14 @@ class MatrixPacking(Packing):
         self.marshals = game._whole_payoffs
 
     @staticmethod
-    def packed_views(state: MatrixState) -> list[Any]:
+    def packed_views(state: MatrixState, movers: Movers) -> list[Any]:
         number, scores, last = state.round, state.scores, state.last
-        if len(state.moving) == 2:
+        if len(movers) == 2:
             return [(0, number, scores, last), (1, number, scores, last)]
-        return [(seat, number, scores, last) for seat in state.moving]
+        return [(seat, number, scores, last) for seat in movers]
 
     @staticmethod
-    def apply_if_legal(state: MatrixState, actions: list[Any]) -> bool:
+    def apply_if_legal(state: MatrixState, movers: Movers, actions: list[Any]) -> bool:
         game, last = state.game, tuple(actions)
         try:
             payoffs = game.payoffs[last]

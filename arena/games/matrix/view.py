@@ -69,9 +69,6 @@ class MatrixView(tuple[Any, ...], View):
             parts.append({"grid": grid, "rows": rows, "columns": columns, "label": "payoffs"})
         for seat, score in enumerate(self.scores):
             parts.append({"text": f"score {plain(score):z.10g}", "seat": seat})
-            parts.append(
-                {"cards": (self.last or ())[seat : seat + 1], "label": "last", "seat": seat}
-            )
         return parts
 
     def _fields(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.games.openspiel.game import SpielGame
 from arena.games.openspiel.state import SpielState, SpielView, view_from
-from arena.games.packing import Packing, packs
+from arena.games.packing import Movers, Packing, packs
 
 
 @packs(SpielGame)
@@ -14,8 +14,8 @@ class SpielPacking(Packing):
     marshals = True
 
     @staticmethod
-    def packed_views(state: SpielState) -> list[Any]:
-        return [state.view_parts(seat) for seat in state.movers()]
+    def packed_views(state: SpielState, movers: Movers) -> list[Any]:
+        return [state.view_parts(seat) for seat in movers]
 
     def unpack(self, packed: Sequence[Any]) -> Iterable[SpielView]:
         return [view_from(self.game, parts) for parts in packed]

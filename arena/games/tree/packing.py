@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from arena.games.packing import Packing, packs
+from arena.games.packing import Movers, Packing, packs
 from arena.games.tree.rules import Tree, TreeState, TreeView
 
 
@@ -13,7 +13,7 @@ class TreePacking(Packing):
     marshals = True
 
     @staticmethod
-    def packed_views(state: TreeState) -> list[int]:
+    def packed_views(state: TreeState, movers: Movers) -> list[int]:
         infoset = state.node.infoset
         return [infoset.index] if infoset else []
 

@@ -55,14 +55,14 @@ class PackedWarState(State):
     def _packed_seats(self, contenders: tuple[int, ...]) -> bytes:
         return marshal.dumps((contenders, self.alive, self.seats, self.max_rounds), 2)
 
-    def packed_views(self) -> list[Any]:
+    def packed_views(self, movers: tuple[int, ...]) -> list[Any]:
         piles, public = self.piles, self.public
         views = []
         for seat in self.fighters:
             views.append((seat, piles[seat], public))
         return views
 
-    def apply_if_legal(self, actions: list[Any]) -> bool:
+    def apply_if_legal(self, movers: tuple[int, ...], actions: list[Any]) -> bool:
         # One loop finds the highest card too: with few seats left, `max` and `index` cost more.
         piles, fighters = self.piles, self.fighters
         played = b""
@@ -156,7 +156,9 @@ class PackedWarState(State):
         return tuple(dict.fromkeys(self.piles[seat])) if seat in self.fighters else ()
 
     def apply(self, *actions: Any) -> None:
-        if len(actions) != len(self.fighters) or not self.apply_if_legal(list(actions)):
+        if len(actions) != len(self.fighters) or not self.apply_if_legal(
+            self.fighters, list(actions)
+        ):
             raise ValueError(f"seats {self.fighters} cannot play {actions}")
 
     def view(self, seat: int) -> WarView:

@@ -3,6 +3,7 @@
 const PLAY_MS = 600;
 const MOST_MOVES_TOLD = 6;
 const SMALLEST_SCALE = 0.6;
+const FULLEST_SAMPLES = 8;
 const part = (id) => document.getElementById(id);
 const viewer = { id: null, game: null, frames: [], at: 0, timer: null };
 
@@ -80,13 +81,23 @@ function draw(at) {
   part("position").replaceChildren(at === viewer.frames.length - 1 ? withPlaces(table) : table);
 }
 
+function fullestFrames() {
+  const { parts, viewpoints } = viewer.game;
+  const fullness = viewer.frames.map(({ pictures }) => {
+    const stacks = pictures[viewpoints.indexOf(seenBy()) + 1].map((number) => parts[number].stacks?.length ?? 0);
+    return stacks.reduce((sum, count) => sum + 1 + count ** 2, 0);
+  });
+  return [...fullness.keys()].sort((a, b) => fullness[b] - fullness[a]).slice(0, FULLEST_SAMPLES);
+}
+
 // The picture keeps one size for a whole game, so that the buttons stay under the finger. It is
 // made as small as it takes for some sample frames to fit on the screen with them.
 function fit() {
   const position = part("position");
   const last = viewer.frames.length - 1;
-  const samples = [0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => Math.round(share * last));
-  const tallest = () => Math.max(...samples.map((at) => (draw(at), position.firstChild.offsetHeight)));
+  const spread = [0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => Math.round(share * last));
+  const samples = new Set([...spread, ...fullestFrames()]);
+  const tallest = () => Math.max(...[...samples].map((at) => (draw(at), position.firstChild.offsetHeight)));
   const above = document.querySelector("nav")?.offsetHeight ?? 0;
   position.style.height = "0";
   const room = Math.max(innerHeight - above - part("stage").offsetHeight - 16, 200);
@@ -95,7 +106,8 @@ function fit() {
     position.style.setProperty("--scale", scale);
     if ((height = tallest()) <= room || position.querySelector(".crowded")) break;
   }
-  position.style.height = `${Math.min(height, room)}px`;
+  // A frame that was not among the samples may need a little more.
+  position.style.height = `${Math.min(position.querySelector(".cards") ? height * 1.1 : height, room)}px`;
 }
 
 function show(at) {
