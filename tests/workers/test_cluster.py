@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
 
 import psutil
 import pytest
+from own_games import PARTNERS, saying
 from workspaces import all_ended, bot_text, until
 
 import arena
@@ -132,6 +134,18 @@ def test_a_game_file_travels_with_the_work(space, cluster):
     assert far.equals(arena.run(cup, fresh=True).pairs)
 
 
+def test_a_large_library_teams_and_roles_travel_too(space, cluster):
+    space.write("library/rules.py", PARTNERS.replace("class Partners(Game)", "class Base(Game)"))
+    space.write("library/padding.bin", random.Random(1).randbytes(100_000))
+    space.write("library/best.py", "DIGIT = 9")
+    space.write("partners.py", "from rules import Base\nclass Partners(Base): pass")
+    space.bot("mine", "return best.DIGIT", "import best", game="partners")
+    saying(space, "partners", one=1)
+    keys = {"name": "cup", "game": "partners.py", "roles": {0: ["one"], 1: ["mine"]}, "games": 4}
+    assert list(arena.run(keys, cluster=cluster[0]).leaderboard["wins"]) == [0, 4]
+
+
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_named(space, cluster, monkeypatch):
     monkeypatch.setattr("arena.workers.cluster.__version__", "0.1")
     with pytest.raises(
