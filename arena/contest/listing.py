@@ -1,6 +1,8 @@
 """What a workspace offers. Bots' files are parsed, and never run."""
 
 import ast
+import os
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +14,7 @@ from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY
 from arena.text import clip
 
 _PARSED_BYTES = 200_000
+_BASE = re.compile(rb"class\s+\w+\s*\(\s*(?:arena\.)?(\w+)")
 
 
 def games(workspace: Path) -> Iterator[tuple[str, str, str]]:
@@ -48,6 +51,11 @@ def parsed(path: Path) -> ast.Module | None:
         return None
 
 
+def _whole_if_small(path: Path) -> bytes:
+    small = path.is_file() and path.stat().st_size <= _PARSED_BYTES
+    return path.read_bytes() if small and os.access(path, os.R_OK) else b""
+
+
 def _idea(path: Path) -> str:
     if (path / PROGRAM_ENTRY).exists():
         return "a program"
@@ -63,9 +71,10 @@ def defines_only_a_game(path: Path) -> bool:
     """Checking a game runs its code here, which a file that may be a stranger's bot must not."""
     if path.suffix.lower() != ".py":
         return path.suffix.lower() in FILE_SUFFIXES and path.name != PROGRAM_ENTRY
-    module = parsed(path)
-    classes = (
-        [node for node in ast.walk(module) if isinstance(node, ast.ClassDef)] if module else []
-    )
-    bases = {ast.unparse(base).rpartition(".")[2] for node in classes for base in node.bases}
+    if module := parsed(path):
+        classes = [node for node in ast.walk(module) if isinstance(node, ast.ClassDef)]
+        bases = {ast.unparse(base).rpartition(".")[2] for node in classes for base in node.bases}
+    else:
+        # A game with a syntax error is still a game, and loading it says where the error is.
+        bases = {base.decode() for base in _BASE.findall(_whole_if_small(path))}
     return "Game" in bases and "Bot" not in bases

@@ -1,13 +1,14 @@
 """Which actions a mover may take, whether its game lists them or not."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.games.blame import Problem, shown
+from arena.games.blame import MODULE_PREFIX, Problem, line_in, shown
 from arena.games.interface import Game, State
 
 MOST_PARTS, DEEPEST, MOST_BITS = 10_000, 32, 64
@@ -18,6 +19,8 @@ LIMITS = (
 )
 _OF_A_WRONG_SHAPE = (TypeError, ValueError, LookupError, AttributeError, OverflowError)
 """What `is_legal` raises if it takes, say, text for a number."""
+_IN_AN_ANSWER = (int, float, str, tuple, type(None))
+"""With None, which a lookup or a match gives for an answer that it does not find."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,23 @@ def accepted(state: State, seat: int, answer: Any) -> Any:
     is_legal = _method(state, "is_legal")
     try:
         return action if is_legal(seat, action) else None
-    except _OF_A_WRONG_SHAPE:
+    except _OF_A_WRONG_SHAPE as error:
+        # No answer can make the game's own object lack an attribute.
+        if isinstance(error, AttributeError) and not isinstance(error.obj, _IN_AN_ANSWER):
+            raise
         return None
+
+
+def why_refused(state: State, seat: int, answer: Any) -> str:
+    """Where `is_legal` raised, if it did. The error's own text could give a secret away."""
+    action = unwrapped(answer)
+    if state.legal_actions(seat) is None and is_within_limits(action) and is_plain(action):
+        try:
+            _method(state, "is_legal")(seat, action)
+        except _OF_A_WRONG_SHAPE as error:
+            where = os.path.basename(line_in(error.__traceback__, MODULE_PREFIX) or "")
+            return f": it raised {type(error).__name__}{where and ' at '}{where}"
+    return ""
 
 
 def random_action(state: State, seat: int, rng: Random) -> Any:

@@ -177,8 +177,11 @@ def _new_cells(grid: Sequence[Sequence[str]], old: Sequence[Sequence[str]]) -> l
 
 
 def _new_cards(cards: Sequence[Any], old: Sequence[Any]) -> list[int]:
-    left, new = Counter(old), []
+    in_place = {index for index, (card, was) in enumerate(zip(cards, old)) if card == was}
+    left, new = Counter(was for index, was in enumerate(old) if index not in in_place), []
     for index, card in enumerate(cards):
+        if index in in_place:
+            continue
         if left.get(card):
             left[card] -= 1
         elif card is not None:

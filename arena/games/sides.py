@@ -88,6 +88,11 @@ def sides_of(game: Game, seats: int) -> Sides:
     return one_seat_each(seats) if teams is None else Sides.of_teams(teams)
 
 
+def team_labels(game: Game, seats: int) -> Sequence[int | str]:
+    """Each seat's team, as the game names it."""
+    return _teams(game, seats)[0] or range(seats)
+
+
 def sides_at(count: int, with_teams: Iterable[Sides]) -> Sides:
     """Those of a table with so many sides, in a tournament whose teams are these."""
     return next((sides for sides in with_teams if sides.count == count), one_seat_each(count))

@@ -5,7 +5,7 @@ from bdb import BdbQuit
 from collections.abc import Callable, Iterable
 from contextlib import chdir
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from arena.errors import ArenaError
 from arena.games.actions import from_list, has_floats
@@ -39,11 +39,13 @@ class DebuggedPlayer(InProcessPlayer):
             # Whether an action that is from no list is legal, only the state can say.
             legal = view.legal_actions
             if (action := answer if legal is None else from_list(answer, legal)) is None:
-                shown = self.entry.source.shown
-                print(f"{shown}: {illegal(answer, view)}\n{view}", file=sys.stderr)
-                raise BotFailed
+                self.refuse(answer, view)
             actions.append(answer if has_floats(action) else action)
         return actions
+
+    def refuse(self, answer: Any, view: View) -> NoReturn:
+        print(f"{self.entry.source.shown}: {illegal(answer, view)}\n{view}", file=sys.stderr)
+        raise BotFailed
 
     def _call(self, method: Callable[..., T], *arguments: Any) -> T:
         # As in a run, a relative path finds none of the bot's files.

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from arena.errors import ArenaError
+from arena.games.blame import MODULE_PREFIX
 from arena.games.library import as_in_the_workspace, is_in_a_library
 from arena.plugins.cures import cure_for
 from arena.plugins.source import PYTHON_ENTRY, BotSource
@@ -16,9 +17,12 @@ def explain(error: BaseException, source: BotSource) -> str:
 
     where = f"{source.shown}/{PYTHON_ENTRY}" if source.is_folder else source.shown
     places: list[tuple[str, int | None]] = []
+    games_files = set()
     trace = error.__traceback__
     while trace:
         places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
+        if str(trace.tb_frame.f_globals.get("__name__")).startswith(MODULE_PREFIX):
+            games_files.add(places[-1][0])
         trace = trace.tb_next
     if isinstance(error, SyntaxError):
         places.append((str(error.filename), error.lineno))
@@ -29,6 +33,8 @@ def explain(error: BaseException, source: BotSource) -> str:
             inside = ""
         elif is_in_a_library(file):
             inside = f", in {as_in_the_workspace(file)}:{line}"
+        elif file in games_files and not file.startswith("<"):
+            inside = f", in the game's {os.path.basename(file)}:{line}"
     message = safely(lambda: error.msg if isinstance(error, SyntaxError) else str(error))[:2000]
     message = as_in_the_workspace(message.replace(source.path, source.shown))
     message = re.sub(

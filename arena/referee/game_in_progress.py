@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from arena.games.actions import accepted, random_action, unwrapped
+from arena.games.actions import accepted, random_action, unwrapped, why_refused
 from arena.games.blame import GAME_ERRORS
 from arena.games.conformance.mistakes import as_mistake, require_sound
 from arena.games.conformance.rules import require_movers, require_probabilities
@@ -157,7 +157,8 @@ class GameInProgress:
         player = self.occupants[seat]
         assert player is not None and not isinstance(player, Fault)
         view = self.state.view(seat)
-        return Fault("illegal", f"{player.entry.source.shown}: {illegal(answer, view)}")
+        what = illegal(answer, view) + why_refused(self.state, seat, answer)
+        return Fault("illegal", f"{player.entry.source.shown}: {what}")
 
     def _forfeited(self) -> bool:
         return bool(self.faults) and len(self.faulted_at) >= self.sides.count - 1

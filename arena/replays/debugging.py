@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.errors import ArenaError, suggestion
-from arena.games.actions import unwrapped
+from arena.games.actions import accepted, unwrapped
 from arena.players.debugging import DebuggedPlayer
 from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.limits import Limits
@@ -55,7 +55,10 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     def ask(seat: int) -> Any:
         nonlocal asked
         asked += 1
-        return unwrapped(bots[seat].act([seat], [cursor.state.view(seat)])[0])
+        (answer,) = bots[seat].act([seat], [view := cursor.state.view(seat)])
+        if accepted(cursor.state, seat, answer) is None:
+            bots[seat].refuse(answer, view)
+        return unwrapped(answer)
 
     for step in cursor:
         number += bool(step.movers or game._tells_of_chance)

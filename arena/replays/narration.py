@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.games.interface import Game, Outcome, State
 from arena.games.pictures import Part, with_last_move
-from arena.games.sides import Sides, role_names
+from arena.games.sides import Sides, role_names, team_labels
 from arena.replays.displays import Display
 from arena.replays.drawing import as_text
 from arena.replays.played import Played
@@ -23,7 +23,9 @@ def seat_name(names: Sequence[str], seat: int) -> str:
 def seat_notes(game: Game, sides: Sides) -> list[str]:
     """For each seat, its role and its team, as far as the game has those."""
     roles = role_names(game, sides.seats) or [""] * sides.seats
-    teams = [f"team {side + 1}" * sides.has_teams for side in sides.of_seat]
+    teams = [""] * sides.seats
+    if sides.has_teams:
+        teams = [printable(clip(f"team {team}", 40)) for team in team_labels(game, sides.seats)]
     return [", ".join(filter(None, notes)) for notes in zip(roles, teams)]
 
 
@@ -33,7 +35,8 @@ def seating(game: Game, sides: Sides, names: Sequence[str]) -> str:
 
 
 def worded(action: Any) -> str:
-    return printable(clip(str(action), _LONGEST_ACTION))
+    text = f"{action:.10g}" if type(action) is float and not action.is_integer() else str(action)
+    return printable(clip(text, _LONGEST_ACTION))
 
 
 def told(game: Game, state: State, step: Step, names: Sequence[str], seat: int | None) -> str:

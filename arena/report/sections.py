@@ -107,6 +107,11 @@ def seat_charts(details: Details) -> Iterator[SeatChart]:
         games = int(rows["games"].iloc[0])
         sides = sides_at(size, (Sides(tuple(teams)) for teams in details.description.teams))
         labels = [f"seat{'s' * (len(of) > 1)} {' + '.join(map(str, of))}" for of in sides.members]
+        roles = {side: note.role for note in details.description.bots for side in note.sides}
+        labels = [
+            f"{roles[side]}, {label}" if not roles.get(side, "0").isdigit() else label
+            for side, label in enumerate(labels)
+        ]
         bars = [
             Interval(label, wins / games, *wilson(wins, games), f"{wins / games:.1%}")
             for label, wins in zip(labels, rows["wins"])

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import folder_for_bots
-from arena.games.conformance import require_playable
+from arena.games.conformance import require_playable, warning_about
 from arena.games.interface import Game
-from arena.games.sides import one_seat_each, sides_of
+from arena.games.sides import one_seat_each, role_names, sides_of
 from arena.players.cache import PlayerCache
 from arena.players.capacity import allow_all_files
 from arena.players.player import Player, PlayerLost
@@ -54,7 +55,9 @@ def play_in_person(
     allow_all_files()
     with folder_for_bots() as folder, closing(PlayerCache(folder, workspace)) as players:
         copies = [snapshot(entry, folder) for entry in entries]
-        table = Table.of([Entry(_PERSON, copies[0].source), *copies])
+        seated = [*copies[:seat], Entry(_PERSON, copies[0].source), *copies[seat:]]
+        sides = sides_of(game, seats)
+        table = Table.of(_fixed(seated) if sides.has_teams or role_names(game, seats) else seated)
 
         def player_for(entry: Entry, copy: int, at: int, alone: bool) -> Player | None:
             if entry.name == _PERSON:
@@ -69,7 +72,8 @@ def play_in_person(
         # A process for each seat suits any bot, and costs little for one game.
         findings = Findings({entry.name: Interleaving(1, draws=True) for entry in copies})
         number, names = _rotation(table, seed, seat)
-        sides = sides_of(game, seats)
+        if warning := warning_about(game, seats):
+            write(f"warning: {warning}")
         write(f"{game.name}. {seating(game, sides, names)} Type quit to leave.")
         # Each seat has a bot of its own here, the person's partners too.
         batch = Batch(table, number, number + 1)
@@ -104,9 +108,17 @@ def _entries(finder: BotFinder, bots: Sequence[str]) -> list[Entry]:
     return entries
 
 
+def _fixed(seated: Sequence[Entry]) -> list[Entry]:
+    """The entries, each bound to the seats that it has in this order."""
+    return [
+        replace(entry, sides=tuple(at for at, e in enumerate(seated) if e.name == entry.name))
+        for entry in seated
+    ]
+
+
 def _rotation(table: Table, seed: int, seat: int) -> tuple[int, list[str]]:
     """The game of the first deal that has the person in this seat, and its names by seat."""
     deals, copies = Deals(seed, table), [table.bots[bot].name for bot in owners(table)]
-    number = (deals.seating(0).index(copies.index(_PERSON)) - seat) % table.sides
+    number = (deals.seating(0).index(copies.index(_PERSON)) - seat) % table.rotations
     names = [copies[copy] for copy in deals.seating(number)]
     return number, ["you" if name == _PERSON else name for name in names]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from arena.games import library
 from arena.games.catalog import spec_of
+from arena.games.conformance import warning_about
 from arena.plugins.likeness import same_code
 from arena.plugins.snapshots import moved
 from arena.plugins.source import BotSource, Entry
@@ -97,6 +98,8 @@ def _play(
     session = Session(pool, tournament, seed, notify=watcher.notice)
     session.on_output = lambda bot, text: printed.append((bot, text))
     tournament = _screen(tournament, session, about)
+    if warning := warning_about(tournament.game, tournament.fewest_seats):
+        _tell(watcher, warning)
     settings = settings_fingerprint(tournament, seed)
     snapshots = [moved(entry, pool.folder) for entry in tournament.bots]
     about.same_code = same_code(snapshots)

@@ -148,7 +148,7 @@ BREAKAGES = [
     ("is not equal", WAR, (PackedWarView, "__eq__", lambda view, other: False)),
     ("another hash", WAR, (PackedWarView, "__hash__", tuple.__hash__)),
     ("round and scores", DILEMMA, wrapped(MatrixPacking, "apply_if_legal", pays_twice)),
-    ("each mover", KUHN, wrapped(TreePacking, "packed_views", lambda *_: [0])),
+    ("each mover", KUHN, wrapped(TreePacking, "packed_views", lambda *_: [])),
     ("cannot be sent", KUHN, (TreePacking, "bundle", lambda self, packed: object())),
 ]
 

@@ -78,9 +78,9 @@ def test_a_base_class_in_the_file_is_not_a_second_game(game_from):
     ("text", "message"),
     [
         ("import arena\nclass Mine(arena.Game)\n", "2: SyntaxError: expected ':'"),
-        ("\n\nimport no_such_helpers", "3: ModuleNotFoundError: .* A game is one file"),
+        ("\n\nimport no_such_helpers", "3: ModuleNotFoundError: .* modules in library/"),
         ("def f():\n    return {}[1]\nf()", "2: KeyError: 1"),
-        ("\nraise SystemExit(3)", "2: SystemExit: 3"),
+        ("\nraise SystemExit(3)", "2: it calls exit"),
         ("import arena", "1: no Game subclass"),
         (HEAD + "    pass", r"2: Mine has no start\(self, seats\)"),
         (HEAD + START + "class Other(arena.Game): pass", "5: .* this has Mine and Other"),

@@ -71,15 +71,20 @@ def assert_results_are_the_released(space, name):
 
 
 def assert_replays_as_released(space, name, kind):
-    """Lines may be added, and the title may say more."""
+    """The same steps, moves, places and faults. How a position is drawn and worded may change."""
     (file,) = (EXPECTED / name).glob(f"{kind}.*.txt")
     game_id = file.name.split(".")[1]
     done = space.cli("replay", name, game_id)
     assert game_id in done.stdout
     assert "differs" not in done.stderr and "has changed" not in done.stderr
-    remaining = iter(done.stdout.splitlines())
-    for number, line in enumerate(file.read_text().splitlines()[1:], 2):
-        assert line in remaining, f"{file.name}:{number} is not in the replay:\n{done.stdout}"
+    kept = re.compile(r"Step \d+$|End$|> |  \d+\. seat |Fault of ")
+    then, now = (list(filter(kept.match, t.splitlines())) for t in (file.read_text(), done.stdout))
+    assert len(now) == len(then), done.stdout
+    for old, new in zip(then, now):
+        if move := re.fullmatch(r"(> seat \d+ \(.*?\)|>) (?:plays|chance:) (.*)", old):
+            assert new.startswith(move[1]) and new.endswith(f" {move[2]}"), (old, new)
+        else:
+            assert new == old
 
 
 @pytest.mark.parametrize("name", STORES)

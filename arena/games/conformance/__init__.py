@@ -2,7 +2,7 @@
 
 from arena.errors import ArenaError
 from arena.games.conformance.context import CheckContext
-from arena.games.conformance.playouts import CheckedPlayouts
+from arena.games.conformance.playouts import TELLING, CheckedPlayouts
 from arena.games.interface import Game
 from arena.rng import seeded
 
@@ -18,6 +18,17 @@ def require_playable(game: Game, seats: int) -> None:
         problems = CheckedPlayouts(game, seats, 0, thorough=False).problems_in(3)
         if problems:
             raise ArenaError(problems[0])
+
+
+def warning_about(game: Game, seats: int) -> str | None:
+    """For a game that can be played, but that `arena check` would plainly not pass."""
+    if not game._is_a_python_file:
+        return None
+    problems = CheckedPlayouts(game, seats, 0, thorough=False, also=TELLING).problems_in(3)
+    if not problems:
+        return None
+    first = problems[0].partition(" Seen after ")[0]
+    return f"{first} Run arena check on the game's file, which may find more."
 
 
 def has_unlisted_actions(game: Game, seats: int) -> bool:

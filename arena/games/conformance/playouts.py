@@ -18,7 +18,12 @@ CLOSE_LOOKS = 30
 
 # The other checks rely on these two groups, so nothing more is tried once one of them fails.
 _PLAYABLE: tuple[Check, ...] = (rules.check_turn, rules.check_outcome)
-_COMPARABLE: tuple[Check, ...] = (states.check_key, views.check_values, states.check_copy)
+_COMPARABLE: tuple[Check, ...] = (
+    rules.check_outcome_repeats,
+    states.check_key,
+    views.check_values,
+    states.check_copy,
+)
 
 _CHEAP: tuple[Check, ...] = (
     rules.check_chance_is_declared,
@@ -41,9 +46,19 @@ _COSTLY: tuple[Check, ...] = (
     extras.check_pictures,
 )
 
+TELLING: tuple[Check, ...] = (
+    rules.check_chance_is_declared,
+    rules.check_simultaneous_is_declared,
+    rules.check_outcome_repeats,
+)
+"""Cheap enough for every run. A game that fails them can be played, but its results may mislead."""
+
 
 class CheckedPlayouts:
-    def __init__(self, game: Game, seats: int, seed: int, *, thorough: bool) -> None:
+    def __init__(
+        self, game: Game, seats: int, seed: int, *, thorough: bool, also: tuple[Check, ...] = ()
+    ) -> None:
+        self.also = also
         self.seen = CheckContext(game, seats, seeded(seed))
         self.thorough = thorough
         self.failed: set[Check] = set()
@@ -80,8 +95,7 @@ class CheckedPlayouts:
             over = state.outcome() is not None
             if over or seen.rng.random() * len(seen.history) < CLOSE_LOOKS:
                 self._look_closely(state)
-            if self.thorough:
-                self._run(_CHEAP, state)
+            self._run(_CHEAP if self.thorough else self.also, state)
             if over or len(seen.history) >= longest:
                 return over
             move = seen.random_move(state)
@@ -112,7 +126,7 @@ class CheckedPlayouts:
             where = line_in(error.__traceback__, MODULE_PREFIX, type(game).__module__)
             what = described(error).rstrip(".") + "."
         problem = f"{where or definition(type(game)) or game.name}: {what}"
-        route = ", ".join("+".join(map(str, move)) for move in history)
+        route = ", ".join(" and ".join(map(repr, move)) for move in history)
         if len(route) > _LONGEST_ROUTE:
             route = "..., " + route[-_LONGEST_ROUTE:].partition(", ")[2]
         seen_after = f" Seen after {counted(len(history), 'move')}: {route}" if history else ""

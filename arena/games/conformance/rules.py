@@ -86,6 +86,12 @@ def check_outcome(seen: CheckContext, state: State) -> None:
         require_outcome(seen.game, sides_of(seen.game, seen.seats), state, method, outcome)
 
 
+def check_outcome_repeats(seen: CheckContext, state: State) -> None:
+    if (outcome := state.outcome()) and any(state.outcome() != outcome for _ in range(4)):
+        advice = "Leave all randomness to chances(), a tie-break too."
+        raise Problem(state, "outcome", f"outcome() gave two results for one state. {advice}")
+
+
 def require_outcome(game: Game, sides: Sides, state: State, method: str, outcome: Any) -> None:
     """`outcome` came from the state's `method`. The referee asks this of every game's."""
     if fault := fault_in_outcome(outcome, game, sides):

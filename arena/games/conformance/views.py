@@ -40,11 +40,13 @@ def _check_value(view: View, state: State) -> None:
     again = state.view(view.seat)
     if again != view or hash(again) != hash(view):
         raise Problem(view, "", "two views of one state differ. Give them only plain values.")
-    try:
-        json.dumps(view._fields(), allow_nan=False)
-    except (TypeError, ValueError) as error:
-        advice = "Use numbers, text, None and tuples of those."
-        raise Problem(view, "", f"a view must be fit for JSON ({error}). {advice}") from None
+    for name, value in view._fields().items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (TypeError, ValueError) as error:
+            fault = f"a view must be fit for JSON, but its field {name} is not ({error})."
+            advice = "Use Python's own numbers, text, None, and tuples or NamedTuples of those."
+            raise Problem(view, "", f"{fault} {advice}") from None
     if carried(view, state) != view:
         raise Problem(view, "", "a view is no longer equal to itself after pickling.")
 
