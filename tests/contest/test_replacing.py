@@ -54,6 +54,7 @@ def test_commands_that_replace_one_bot_at_once_lose_no_version(space):
     assert sorted([entered(space), *kept(space)]) == texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", ["ada.py", "Ada.py", "ada/bot.py"])
 @pytest.mark.parametrize("new", ["ada.py", "ada/bot.py"])
 def test_a_kill_during_a_replacement_leaves_one_version_entered(space, old, new):

@@ -16,6 +16,7 @@ FILES = sorted(p for p in (shipped("tournaments") / "games").iterdir() if p.suff
 SOUND = Path(high_card.__file__).read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*BUILT_IN, *FILES], ids=lambda name: Path(name).name)
 @settings(max_examples=8, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 @given(data=st.data(), seed=st.integers(0, 2**32))

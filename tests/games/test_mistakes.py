@@ -79,6 +79,7 @@ def test_chances_that_do_not_add_up_and_a_view_that_cannot_travel_are_the_games(
         space.batch(game=GAME, games=4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["1 / 0", "os._exit(3)"])
 def test_a_run_that_a_mistake_stops_blames_no_bot_and_keeps_its_games(space, bots, line):
     text, number = with_a_rare_line("apply", line)

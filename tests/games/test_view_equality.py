@@ -62,6 +62,7 @@ def test_matrix_views_with_other_legal_actions_are_unequal():
     assert view("a", "b") != tuple(view("a", "b"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "first",
     [

@@ -170,6 +170,7 @@ def test_ordinary_code_works(results, what):
     assert results[what] == "done", results[what]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trusted", [False, True])
 def test_a_bot_that_parses_its_command_line_finds_none_of_arenas(space, trusted):
     top = "import argparse\nargparse.ArgumentParser().parse_args()"

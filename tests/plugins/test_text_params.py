@@ -13,6 +13,7 @@ games: 1
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typed", ["off", "007", "1e3"])
 def test_in_a_tournament_file_and_on_the_command_line(space, typed):
     space.bot("mine", more=TAKES)
@@ -24,6 +25,7 @@ def test_in_a_tournament_file_and_on_the_command_line(space, typed):
     assert repr((typed, 7, True)) in checked
 
 
+@pytest.mark.slow
 def test_two_spellings_of_one_value_are_different_bots(space):
     space.bot("mine", more=TAKES)
     for typed, played in (("no", "1 game"), ("off", "1 game"), ("'off'", "no games")):

@@ -197,6 +197,7 @@ def test_check_warns_of_a_promise_that_the_bot_does_not_keep(space):
         assert ("scores will be wrong" in said) == warned
 
 
+@pytest.mark.slow
 def test_a_trusted_run_warns_of_a_bot_that_may_keep_its_notes_in_a_file(space):
     space.bot("filer", "open('notes.txt', 'w').close()\nreturn 'defect'", game=GAME)
     file = space.tournament(game=DILEMMA, bots=["filer", "grudger"], games=2)

@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from workspaces import ROOT
 
 from arena.referee.referee import LOSSES_IN_A_ROW
@@ -12,6 +13,7 @@ TIGHT = {"limits": {"move_ms": 30}}
 HANG = "while True: pass"
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_in_half_its_games_loses_just_the_games_that_an_exception_would(space):
     act = "if {}.random() < 0.2:\n    {}\nreturn 2 if view.sticks % 3 == 0 else 1"
     keys = {"game": "nim_rand", "bots": ["mine", "take_one"], "games": 40, **TIGHT}
@@ -34,6 +36,7 @@ def test_a_long_streak_forfeits_the_rest_of_the_batch_as_not_played(space):
     assert sum(fault.detail.startswith("not played") for fault in records.faults) == rest
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_hangs_is_waited_for_a_fixed_number_of_times(space):
     space.bot("always", HANG, game="prisoners_dilemma")
     bots = ["always", "cooperator", "defector", "grudger"]

@@ -23,6 +23,7 @@ def facts(game):
     return game.bots, game.moves, game.outcome, game.faults, game.faulted_at
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trusted", [True, False])
 @pytest.mark.parametrize(
     ("game", "seats", "more"),

@@ -37,6 +37,7 @@ def test_a_game_played_again_from_a_secret_seed_has_the_moves_that_were_kept(spa
     assert ", 0 not as the record" in debugged(kept, "uniform")
 
 
+@pytest.mark.slow
 def test_an_unkept_game_reaches_its_stored_outcome_with_copies_and_an_early_stop(space):
     lineup = {"lowest": 1, "dummie": 3}
     space.run(format="lineup", lineup=lineup, games=8, stop_early=True, trusted=True)
@@ -108,6 +109,7 @@ def test_debug_repeats_a_crash_with_its_traceback_until_the_bot_is_mended(space,
         debugged(replay, "mime")
 
 
+@pytest.mark.slow
 def test_the_command_prints_writes_and_refuses(space):
     space.bot("mine", "return 14 if view.round == 3 else view.hand[-1]")
     first = space.run(bots=["mine", "lowest"], games=1, trusted=True).faults["game_id"][0]

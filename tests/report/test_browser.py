@@ -88,6 +88,7 @@ def test_names_holding_html_stay_text_in_every_part(browser, tmp_path):
         assert page.locator("img, #made").count() == 0
 
 
+@pytest.mark.slow
 def test_no_page_is_wider_than_a_phone(browser, contest, tmp_path):
     skills = {name + "W" * 58 * (name == "bot000"): mu for name, mu in field(100, 0.1).items()}
     crowd = round_robin(skills, 99, 4, np.random.default_rng(1))
@@ -97,6 +98,7 @@ def test_no_page_is_wider_than_a_phone(browser, contest, tmp_path):
             assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 @WIDTHS
 def test_the_history_draws_each_bots_rank_in_each_run(browser, space, width):
     ranks = []

@@ -29,6 +29,7 @@ def games_of(space, run=None):
     return Counter(row.split(",")[3] for row in rows), set(rows)
 
 
+@pytest.mark.slow
 def test_the_games_are_the_same_for_any_workers_and_however_the_budget_was_reached(field):
     assert field.played("whole", **KEYS, workers=2) == 120
     steps = [field.played(**KEYS | {"budget": budget}) for budget in (50, 76, 120, 76, 120)]
@@ -37,6 +38,7 @@ def test_the_games_are_the_same_for_any_workers_and_however_the_budget_was_reach
     assert field.export(run=4) == field.export(run=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [2, 3])
 def test_an_interrupted_run_resumes_to_the_same_games(field, games):
     class Interrupts(Watcher):

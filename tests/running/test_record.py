@@ -198,6 +198,7 @@ def test_prune_says_what_it_drops_and_keeps_the_rest_whole(cup):
     assert "From run 4" in (origin := replayed("ada ben", 0).origin) and "ada v4" in origin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"games_at_once": 1}, {"trusted": True}])
 def test_times_leave_out_loading_and_stay_with_their_games(space, keys):
     burn = "def burn(ms):\n    end = time.process_time() + ms / 1000\n"

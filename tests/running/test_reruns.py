@@ -30,6 +30,7 @@ def rerun(space):
     return rerun
 
 
+@pytest.mark.slow
 def test_only_a_new_or_edited_bots_games_are_played(space, rerun):
     assert rerun(compare=False) == 0
     space.bot("d", RANDOM)
@@ -41,6 +42,7 @@ def test_only_a_new_or_edited_bots_games_are_played(space, rerun):
     assert rerun(bots=["all", {"name": "a", "params": {"unused": 1}}]) == 30
 
 
+@pytest.mark.slow
 def test_only_the_extra_games_are_played_and_fewer_games_need_none(rerun):
     assert rerun(games=300) == 3 * 290
     assert rerun(games=25) == 0

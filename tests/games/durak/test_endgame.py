@@ -9,6 +9,7 @@ from arena import load_bot, load_game
 from arena.games.durak.endgame import EndgameSearch
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("transfer", "count"), [(False, 1200), (True, 800)])
 def test_the_search_agrees_with_brute_force(transfer, count):
     rng, seen = Random(1), set()
