@@ -1,5 +1,6 @@
 """The slips of a first game file, and what its author is told of each."""
 
+import random
 import re
 
 import pytest
@@ -15,6 +16,7 @@ GAME = "auction.py"
 RANDOM_TIES = AUCTION.replace("from_scores(gains)", "from_scores(random.sample(gains, 2))").replace(
     "import dataclass", "import dataclass; import random"
 )
+RANDOM_VIEWS = "import random" + AUCTION.replace("seat), value)", "seat), random.randrange(2))")
 
 
 def line_of(text, source=AUCTION):
@@ -68,6 +70,18 @@ def test_a_game_that_would_plainly_fail_its_check_is_played_with_a_warning(space
     assert warning in check_game(arena.load_game(GAME), 2)[0]
     with pytest.warns(UserWarning, match=re.escape(warning)):
         space.run(game=GAME, games=2, trusted=True)
+
+
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [(RANDOM_TIES, "outcome() gave two results"), (RANDOM_VIEWS, "Leave all randomness")],
+    ids=["outcome", "view"],
+)
+def test_a_games_own_coin_is_named_whatever_it_shows(space, source, problem):
+    game = arena.load_game(space.write(GAME, source))
+    for seed in range(100):
+        random.seed(seed)
+        assert problem in check_game(game, 2)[0]
 
 
 def test_a_person_meets_the_bots_in_the_roles_that_their_order_gives(space):

@@ -14,6 +14,8 @@ from arena.games.interface import Game, Outcome, State, places_by
 from arena.games.sides import Sides, sides_of
 
 TOLERANCE = 1e-9
+REPEATS = 40
+"""A coin tossed by the game shows the same side so often once in 10**12 tries."""
 
 
 def check_declarations(game: Game) -> None:
@@ -87,7 +89,7 @@ def check_outcome(seen: CheckContext, state: State) -> None:
 
 
 def check_outcome_repeats(seen: CheckContext, state: State) -> None:
-    if (outcome := state.outcome()) and any(state.outcome() != outcome for _ in range(4)):
+    if (outcome := state.outcome()) and any(state.outcome() != outcome for _ in range(REPEATS)):
         advice = "Leave all randomness to chances(), a tie-break too."
         raise Problem(state, "outcome", f"outcome() gave two results for one state. {advice}")
 

@@ -45,7 +45,10 @@ def check_copy(seen: CheckContext, state: State) -> None:
         if twin.outcome() is None:
             _try_move(seen, twin, seen.random_move(twin))
     seen.detour.clear()
-    if _snapshot(state) != before:
+    if (after := _snapshot(state)) != before:
+        if any(_snapshot(state) != after for _ in range(rules.REPEATS)):
+            advice = "Leave all randomness to chances(), and change a state only in apply()."
+            raise Problem(state, "", f"one state answered differently when asked again. {advice}")
         advice = "Copy every list, set and dict that apply() changes."
         raise Problem(state, "copy", f"a move in a copy changed the original. {advice}")
 

@@ -39,7 +39,8 @@ def _check_value(view: View, state: State) -> None:
         raise Problem(view, "", f"a view's fields can be assigned to. {advice}")
     again = state.view(view.seat)
     if again != view or hash(again) != hash(view):
-        raise Problem(view, "", "two views of one state differ. Give them only plain values.")
+        advice = "Give them only plain values. Leave all randomness to chances()."
+        raise Problem(view, "", f"two views of one state differ. {advice}")
     for name, value in view._fields().items():
         try:
             json.dumps(value, allow_nan=False)
