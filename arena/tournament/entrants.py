@@ -1,6 +1,7 @@
 """The keys of a tournament file that name bots: `bots`, `lineup` and `challengers`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,10 +26,12 @@ def listed(node: Node, what: str) -> list[Node]:
 class Entrants:
     """The tournament's bots, in the order that the file first names them."""
 
-    def __init__(self, finder: BotFinder, base: Path) -> None:
+    def __init__(self, finder: BotFinder, base: Path, joining: Iterable[Entry] = ()) -> None:
+        """Those `joining` are entered whatever the file lists, and need not be in bots/."""
         self.finder = finder
         self.base = base
-        self.entries: dict[str, Entry] = {}
+        self.joining = {folded(entry.name): entry for entry in joining}
+        self.entries = dict(self.joining)
         self.notices: list[str] = []
         self._named: set[str] = set()
 
@@ -65,13 +68,16 @@ class Entrants:
         if key in self._named:
             item.fail(f'"{entry.name}" is entered twice. Give one another name with "as".')
         # Naming a bot that `all` also holds gives it params; an alias may not hide it.
-        if key in map(folded, self.finder.all()) and entry.source.path not in self._own(entry):
+        taken = key in self.joining or key in map(folded, self.finder.all())
+        if taken and entry.source.path not in self._own(entry):
             item.fail(f'"{entry.name}" is already the name of another bot. Choose another.')
         self._named.add(key)
         self.entries[key] = entry
         return entry
 
     def _own(self, entry: Entry) -> list[str]:
+        if joining := self.joining.get(folded(entry.name)):
+            return [joining.source.path]
         return [str(path.resolve()) for path in self.finder.paths(entry.name)]
 
     def named(self, node: Node) -> Entry:
@@ -89,7 +95,7 @@ class Entrants:
             item.fail("a bot needs a name, as in {name: mcts, params: {playouts: 50}}.")
         name = keys["name"].text("a bot's name")
         with keys["name"].blamed():
-            entry = self.finder.find(name)
+            entry = self.joining.get(folded(name)) or self.finder.find(name)
         if "as" in keys:
             alias = keys["as"].text("as")
             with keys["as"].blamed():

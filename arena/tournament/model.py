@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from arena.games.interface import Game
 from arena.games.sides import Sides, sides_of
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
+from arena.tournament.baselines import Mark
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.schedule import PastGames, Schedule
@@ -43,6 +45,11 @@ class Tournament:
     ratings: str = "trueskill"
     rank_by: str | None = None
     """None leaves it to the format and the game's objective."""
+    baselines: tuple[Entry, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    deadline: datetime | None = None
+    new_processes: bool = False
+    """Whether a bot that could remember earlier games gets new processes for each batch."""
     notices: tuple[str, ...] = ()
     """What the user should hear before the run, such as files that `all` leaves out."""
     file: str | None = None

@@ -2,21 +2,26 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from arena.dates import to_moment
 from arena.documents import Node, from_data, keyword, parse, read_text, typed_values
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, game_with_options, load_game
 from arena.games.interface import Game
 from arena.games.sides import sides_of, why_teams_are_ignored
-from arena.plugins.finding import BotFinder, normal
+from arena.plugins.finding import BotFinder, folded, normal
 from arena.plugins.limits import Limits
+from arena.plugins.source import Entry
+from arena.tournament.baselines import add_baselines, read_marks
 from arena.tournament.entrants import MAX_BYTES, MAX_NODES, Entrants
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.catalog import FORMATS
+from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.keys import MAX_GAMES, MAX_TABLES, Keys
 from arena.tournament.model import MOVES, RANK_BY, RATINGS, Tournament
@@ -27,6 +32,7 @@ _FORMAT_KEYS = {kind.key: kind for kind in FORMATS.values() if kind.key}
 _KEYS = (
     *("name", "game", "format", "seats", "bots", "games", "seed", "limits", "stop_early"),
     *("trusted", "workers", "ratings", "rank_by", "games_at_once", "moves", "openings", "roles"),
+    *("baselines", "marks", "deadline"),
     *_FORMAT_KEYS,
 )
 _WHOLE = {
@@ -46,13 +52,30 @@ def read_tournament(
     *,
     bots_optional: bool = False,
 ) -> Tournament:
-    """`bots_optional` is for checking a bot against a contest whose entries are still to come."""
+    """`bots_optional` is for checking a bot against a contest whose bots are not at hand."""
+    reader = _reader_of(source, workspace)
+    return reader.with_openings(reader.with_bots_if_any(reader.settings(), bots_optional))
+
+
+def read_settings(file: str, workspace: Path) -> Tournament:
+    """A file without its bots and its openings."""
+    return _reader_of(file, workspace).settings(budget_optional=True)
+
+
+def read_with_entrants(file: str, workspace: Path, joining: Sequence[Entry]) -> Tournament:
+    """A contest's file, with these bots besides its own. They get their params and roles from it.
+
+    The field may be of any size, since the format is not asked for its tables.
+    """
+    reader = _reader_of(file, workspace)
+    return reader.with_openings(reader.with_any_field(reader.settings(True), joining))
+
+
+def _reader_of(source: str | os.PathLike[str] | Mapping[str, Any], workspace: Path) -> "_Reader":
     if isinstance(source, Mapping):
-        root, path = from_data(source, "tournament"), None
-    else:
-        path = _located(Path(source), workspace)
-        root = parse(read_text(path, MAX_BYTES), str(path), MAX_NODES)
-    return _Reader(root, path, workspace).read(bots_optional)
+        return _Reader(from_data(source, "tournament"), None, workspace)
+    path = _located(Path(source), workspace)
+    return _Reader(parse(read_text(path, MAX_BYTES), str(path), MAX_NODES), path, workspace)
 
 
 def _located(path: Path, workspace: Path) -> Path:
@@ -88,19 +111,26 @@ class _Reader:
         _refuse_misplaced(root)
         self.keys = Keys(root, _KEYS)
 
-    def read(self, bots_optional: bool) -> Tournament:
+    def settings(self, budget_optional: bool = False) -> Tournament:
         keys, game = self.keys, self._game()
         settings: dict[str, Any] = {"seats": game._usual_seats}
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
         settings |= {k: keys[k].choice(k, choices) for k, choices in _CHOICES.items() if k in keys}
         settings |= {k: keys[k].switch(k) for k in ("trusted", "stop_early") if k in keys}
-        settings |= {"format": self._format(), "limits": self._limits(), "file": self._file()}
+        settings |= {"format": self._format(budget_optional), "limits": self._limits()}
+        settings |= {"file": self._file(), "deadline": self._deadline()}
         sides = sides_of(game, settings["seats"]).count
         settings.setdefault("games", settings["format"].usual_games(sides))
-        t = Tournament(self.workspace, self._name(), game, (), **settings)
-        return self._with_openings(self._with_bots_if_any(t, bots_optional))
+        return Tournament(self.workspace, self._name(), game, (), **settings)
 
-    def _with_openings(self, t: Tournament) -> Tournament:
+    def _deadline(self) -> datetime | None:
+        if "deadline" not in self.keys:
+            return None
+        text = self.keys["deadline"].text("deadline")
+        with self.keys["deadline"].blamed():
+            return to_moment(text)
+
+    def with_openings(self, t: Tournament) -> Tournament:
         if "openings" not in self.keys:
             return t
         sizes = t.format.seat_counts(t.seats)
@@ -117,7 +147,7 @@ class _Reader:
             )
         return replace(t, openings=openings, notices=tuple(notices))
 
-    def _with_bots_if_any(self, t: Tournament, bots_optional: bool) -> Tournament:
+    def with_bots_if_any(self, t: Tournament, bots_optional: bool) -> Tournament:
         try:
             return self._with_bots(t)
         except ArenaError:
@@ -127,7 +157,7 @@ class _Reader:
                 t.game._require_seats(t.seats)
             return t
 
-    def _format(self) -> Format:
+    def _format(self, budget_optional: bool) -> Format:
         keys = self.keys
         kind = FORMATS[keys["format"].choice("format", FORMATS)] if "format" in keys else RoundRobin
         for key, owner in _FORMAT_KEYS.items():
@@ -137,18 +167,41 @@ class _Reader:
                     "or remove it."
                 )
             if key not in keys and owner is kind and kind.needs_key:
+                if kind is Ladder and budget_optional:
+                    return Ladder()
                 keys["format"].fail(f'a {kind.name} needs the key "{key}".')
         return kind.read(keys)
 
-    def _with_bots(self, t: Tournament) -> Tournament:
-        entrants = Entrants(BotFinder(t.game.name, self.workspace), self.base)
-        if "bots" in self.keys:
-            entrants.add_list(self.keys["bots"])
-        if "roles" in self.keys:
-            seats = t.format.seats_for_roles(self.keys, t.game, t.seats)
-            with self.keys.first_of("seats", "lineup", "game").blamed():
+    def _entrants(self, t: Tournament, joining: Sequence[Entry]) -> tuple[Tournament, Entrants]:
+        """The tournament with its baselines, and all the bots but those that its format names."""
+        keys = self.keys
+        entrants = Entrants(BotFinder(t.game.name, self.workspace), self.base, joining)
+        if "bots" in keys:
+            entrants.add_list(keys["bots"])
+        names = add_baselines(keys["baselines"], entrants) if "baselines" in keys else []
+        marks = read_marks(keys["marks"], names) if "marks" in keys else ()
+        if "roles" in keys:
+            seats = t.format.seats_for_roles(keys, t.game, t.seats)
+            with keys.first_of("seats", "lineup", "game").blamed():
                 t.game._require_seats(seats)
-            give_roles(self.keys["roles"], t.game, seats, entrants)
+            give_roles(keys["roles"], t.game, seats, entrants)
+        if left_out := next((n for n in names if folded(n) not in entrants.entries), None):
+            keys["baselines"].fail(f'"{left_out}" has no role. Name it under "roles" too.')
+        baselines = tuple([entrants.entries[folded(name)] for name in names])
+        return replace(t, baselines=baselines, marks=marks), entrants
+
+    def with_any_field(self, t: Tournament, joining: Sequence[Entry]) -> Tournament:
+        t, entrants = self._entrants(t, joining)
+        if "bots" not in self.keys and "roles" not in self.keys:
+            entrants.add_all(self.keys.root)
+        seats = t.format.seats_for_roles(self.keys, t.game, t.seats)
+        with self.keys.first_of("seats", "lineup", "game").blamed():
+            t.game._require_seats(seats)
+        kind = RoundRobin() if t.format.varies_copies else t.format
+        return replace(t, bots=tuple(entrants.entries.values()), seats=seats, format=kind)
+
+    def _with_bots(self, t: Tournament) -> Tournament:
+        t, entrants = self._entrants(t, ())
         settled, bots = t.format.enter_bots(self.keys, t.game, t.seats, entrants)
         no_teams = why_teams_are_ignored(t.game, settled.seat_counts(t.seats)[-1])
         notices = *entrants.notices, *settled.notices(t.game, t.rank_by), no_teams
