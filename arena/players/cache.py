@@ -68,6 +68,11 @@ class PlayerCache:
         self.in_use.setdefault(player, player.seconds)
         return player
 
+    def stop_processes_of(self, entry: Entry) -> None:
+        for player in self._kept.values():
+            if player.entry.fingerprint == entry.fingerprint:
+                player.stop()
+
     def end_batch(self) -> None:
         """Pause the batch's players, and stop the longest unused while too many are kept."""
         for player in self.in_use:

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from arena.errors import ArenaError, suggestion
@@ -47,6 +47,7 @@ def is_legal(name: str) -> bool:
     return fits and name[0].isalnum() and folded(name) != "all"
 
 
+@lru_cache(maxsize=10_000)
 def legal_name(messy: str) -> str:
     """`My Bot (final).py` becomes `My_Bot_final`."""
     words = "".join(c if _in_names(c) else " " for c in normal(without_suffix(messy))).split()

@@ -30,6 +30,8 @@ class Interleaving:
     """Whether interleaving could change its moves, beyond giving it other random numbers."""
     uses_files: bool = False
     """Whether it uses files or the like, which only the sandbox keeps apart for each bot."""
+    is_promised: bool = False
+    """Whether its class sets `games_at_once`, although its code shows that it may share notes."""
 
     @property
     def alone(self) -> bool:
@@ -47,6 +49,7 @@ class Interleaving:
             given.get("draws") is not False,
             given.get("mixes_games") is not False,
             given.get("uses_files") is True,
+            given.get("is_promised") is True,
         )
 
 
@@ -67,7 +70,7 @@ def judge(bot: LoadedBot, source: BotSource) -> Interleaving:
         why = f"its class sets games_at_once = {promised}"
         if promised == 1:
             return replace(alone, why=why, cure="Remove that line, or raise the number.")
-        return Interleaving(min(promised, MOST_AT_ONCE), why, "", draws)
+        return Interleaving(min(promised, MOST_AT_ONCE), why, "", draws, is_promised=bool(found))
     if found:
         first = found[0]
         # A beginner whose notes do mix would take the promise for a cure.

@@ -43,7 +43,7 @@ def _form_of(source: BotSource) -> str:
             if os.path.islink(file):
                 digest.update(os.fsencode(os.readlink(file)))
             elif file.lower().endswith(".py") and os.path.getsize(file) <= _MOST_BYTES:
-                digest.update(ascii(_without_names(Path(file).read_bytes())).encode())
+                digest.update(ascii(without_names(Path(file).read_bytes())).encode())
             else:
                 digest.update(BotSource.read(file, "").digest.encode())
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
@@ -51,19 +51,23 @@ def _form_of(source: BotSource) -> str:
     return digest.hexdigest()
 
 
-def _without_names(code: bytes) -> str:
+def without_names(code: bytes) -> str:
     """The syntax tree without docstrings, and with a number for each name that the file binds."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(compilable(code))
-    for node in ast.walk(tree):
-        if isinstance(body := getattr(node, "body", None), list):
-            body[:] = [statement for statement in body if not _is_bare_constant(statement)]
+    drop_docstrings(tree)
     named = [(node, field) for node in ast.walk(tree) if (field := _NAME_FIELDS.get(type(node)))]
     bound = [getattr(n, f) for n, f in named if not isinstance(getattr(n, "ctx", None), ast.Load)]
     numbers = {name: str(number) for number, name in enumerate(dict.fromkeys(bound))}
     for node, field in named:
         setattr(node, field, numbers.get(name := getattr(node, field), name))
     return ast.dump(tree)
+
+
+def drop_docstrings(tree: ast.AST) -> None:
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_bare_constant(statement)]
 
 
 def _is_bare_constant(statement: ast.AST) -> bool:

@@ -36,7 +36,7 @@ def debug(replay: Replay, wanted: str, only_seat: int | None, tell: Callable[[st
     if changed:
         tell(f"{entry.source.shown} has changed since the run.")
     # Deals depend on the table's names and key alone, so the other bots need not exist any more.
-    entries = tuple(Entry(each, entry.source) for each in played.table.names)
+    entries = tuple(replay.seated(Entry(each, entry.source)) for each in played.table.names)
     table = Table(entries, played.table.copies, played.table.deal_key)
     deals = Deals(replay.seed, table, len(played.names))
     limits = Limits(**replay.about.limits)

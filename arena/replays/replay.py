@@ -1,6 +1,6 @@
 """A stored game together with its run, and that run's seed and bots."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -29,6 +29,11 @@ class Replay:
         about = self.about
         bots = ", ".join(f"{name} v{about.bot(name).version}" for name in self.played.table.names)
         return f"From run {about.run} of {about.name}, on {about.date[:10]}, with {bots}."
+
+    def seated(self, entry: Entry) -> Entry:
+        """With what decided its seats and its deals in the run."""
+        note = self.about.bot(entry.name)
+        return replace(entry, sides=tuple(note.sides), placeholder=note.placeholder)
 
 
 def entry_now(replay: Replay, name: str) -> tuple[Entry, bool]:

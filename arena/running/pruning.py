@@ -8,6 +8,7 @@ from arena.errors import ArenaError
 from arena.running.folder import BotLogs, held, logging_to
 from arena.running.result_files import write_result_files
 from arena.store.database import Store
+from arena.store.location import is_of_grades
 from arena.store.pruning import Pruning, drop_runs, plan_pruning
 
 log = logging.getLogger("arena")
@@ -25,5 +26,5 @@ def prune(folder: Path, plan: Pruning, notify: Callable[[str], None]) -> None:
         drop_runs(store, plan)
         BotLogs(folder).drop_before(plan.kept[0])
         log.info("pruned the runs before run %d", plan.kept[0])
-        if store.run_numbers(only_finished=True):
+        if store.run_numbers(only_finished=True) and not is_of_grades(folder):
             write_result_files(store, notify)

@@ -72,7 +72,7 @@ def _played_again(store: Store, replay: Replay, among: Records) -> Replay:
     stored = replay.played
     with folder_for_bots() as folder:
         found = [_entry_then(store, replay, name, folder) for name in stored.table.names]
-        bots = tuple(replace(e, sides=tuple(replay.about.bot(e.name).sides)) for e, _ in found)
+        bots = tuple(replay.seated(entry) for entry, _ in found)
         notes: list[str] = []
         records = _play(
             replay, Table(bots, stored.table.copies, stored.table.deal_key), among, notes

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -71,6 +72,25 @@ def run_tournament(
     tournament: Tournament, watcher: Watcher, *, fresh: bool = False, cluster: str | None = None
 ) -> Run:
     folder = results_root(tournament.workspace) / tournament.name
+    with played_into(folder, tournament, watcher, fresh=fresh, cluster=cluster) as played:
+        store, description, session, reused = played
+        results = write_result_files(store, watcher.notice)
+        for notice in results._details.notices:
+            log.warning("%s", notice)
+    shares = {name: used / session.seconds for name, used in session.bot_seconds.items() if used}
+    return Run(results, description, folder, session.modes, reused, shares, session.seconds)
+
+
+@contextmanager
+def played_into(
+    folder: Path,
+    tournament: Tournament,
+    watcher: Watcher,
+    *,
+    fresh: bool = False,
+    cluster: str | None = None,
+) -> Iterator[tuple[Store, Description, Session, int]]:
+    """A finished run, while its store is still held. The number is of the games that it reused."""
     with held(folder) as store, logging_to(folder / "run.log"):
         log.info("arena %s runs %s", __version__, tournament.file or tournament.name)
         for notice in tournament.notices:
@@ -80,12 +100,8 @@ def run_tournament(
             tournament.workspace, tournament.workers, cluster=cluster, within=folder
         ) as pool:
             session, reused = _play(tournament, description, store, pool, watcher)
-        results = write_result_files(store, watcher.notice)
-        for notice in results._details.notices:
-            log.warning("%s", notice)
+        yield store, description, session, reused
         log.info("finished: %d games played, %d reused", session.modes.total(), reused)
-    shares = {name: used / session.seconds for name, used in session.bot_seconds.items() if used}
-    return Run(results, description, folder, session.modes, reused, shares, session.seconds)
 
 
 def _play(
@@ -150,6 +166,7 @@ def _describe(t: Tournament, fresh: bool) -> Description:
         openings=t.openings,
         game_has_chance=t.game.chance,
         teams=[sides.of_seat for sides in t.teams],
+        baselines=[entry.name for entry in t.baselines],
         fresh=fresh,
         arena_version=__version__,
     )
@@ -157,7 +174,16 @@ def _describe(t: Tournament, fresh: bool) -> Description:
 
 def _notes(bots: Iterable[Entry]) -> list[BotNote]:
     return [
-        BotNote(e.name, e.source.shown, e.source.digest, dict(e.params), 0, e.role, e.sides)
+        BotNote(
+            e.name,
+            e.source.shown,
+            e.source.digest,
+            dict(e.params),
+            0,
+            e.role,
+            e.sides,
+            e.placeholder,
+        )
         for e in bots
     ]
 

@@ -74,7 +74,10 @@ class Session:
             self._warn_of_shared_files(
                 [n for n in sorted(found) if found[n].interleaving.uses_files]
             )
-        rivals = [e for e in entries if not (found[e.name].load_error or found[e.name].timeout)]
+        sound = [e for e in entries if not (found[e.name].load_error or found[e.name].timeout)]
+        # Candidates that meet a common field have no say in each other's results.
+        has_a_field = not all(entry.placeholder for entry in entries)
+        rivals = [entry for entry in sound if not (has_a_field and entry.placeholder)]
         sides = sides_of(self.game, seats).count
         for entry in entries:
             timeout = found[entry.name].timeout

@@ -26,6 +26,7 @@ class BotNote:
     version: int = 0
     role: str = ""
     sides: Sequence[int] = ()
+    placeholder: str | None = None
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Description:
     game_has_chance: bool = False
     teams: Sequence[Sequence[int]] = ()
     """Each seat's side, for each size of table that has teams."""
+    baselines: list[str] = field(default_factory=list)
     same_code: list[list[str]] = field(default_factory=list)
     """The groups of bots whose code is alike but for names and comments."""
     fresh: bool = False

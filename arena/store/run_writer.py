@@ -64,7 +64,9 @@ class RunWriter:
                 add_source(db, source)
             about.bots = numbered(db, about.bots)
             insert_run(db, about, fresh_for=settings if about.fresh else None)
-        self._deal_keys = deal_keys(db, about.bots) if about.seed is None else {}
+        # Bots that go by one placeholder meet the same deals, whatever their versions.
+        named = [note for note in about.bots if not note.placeholder]
+        self._deal_keys = deal_keys(db, named) if about.seed is None else {}
         query = "SELECT coalesce(max(number), 0) FROM runs WHERE fresh_for = ?"
         self._oldest_usable: int = db.execute(query, (settings,)).fetchone()[0]
         self._counted: dict[int, list[BatchPlace]] = defaultdict(list)

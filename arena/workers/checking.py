@@ -1,23 +1,16 @@
 """Trial games for one bot, in the same sandbox and under the same limits as a run."""
 
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial, reduce
-from pathlib import Path
+from functools import partial, reduce
 
-from arena.files import folder_for_bots
 from arena.games.conformance import require_playable
-from arena.games.interface import Game, Outcome
+from arena.games.interface import Game
 from arena.players.cache import PlayerCache
-from arena.players.debugging import BotFailed, DebuggedPlayer
 from arena.players.player import Fault, PlayerLost
 from arena.players.usage import Usage
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
-from arena.plugins.snapshots import snapshot
 from arena.plugins.source import Entry
 from arena.referee.game_in_progress import GameInProgress
 from arena.referee.trial import Trial, trial_label
@@ -41,7 +34,6 @@ _MIXES_GAMES = (
 class CheckSettings:
     """What a bot is checked against."""
 
-    workspace: Path
     game: Game
     seats: int
     limits: Limits = field(default_factory=Limits)
@@ -64,18 +56,11 @@ class CheckResult:
     """None if the bot could not load."""
 
 
-@contextmanager
-def staged(entry: Entry) -> Iterator[tuple[Entry, Path]]:
-    """A private copy of the bot, so that what is checked is what gets submitted."""
-    with folder_for_bots() as folder:
-        yield snapshot(entry, folder), folder
-
-
-def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResult:
-    """`entry` and `folder` are as `staged` gives them."""
+def trial_of(entry: Entry, players: PlayerCache, settings: CheckSettings) -> CheckResult:
+    """`entry` is a snapshot. Its processes are new, and have ended when this returns."""
     require_playable(settings.game, settings.seats)
     result = CheckResult()
-    players = PlayerCache(folder, settings.workspace)
+    players.stop_processes_of(entry)
     player_of = partial(players.get, settings.game, settings.limits, False, entry)
     player, label = player_of(0), trial_label(settings.seats)
 
@@ -107,7 +92,7 @@ def check_bot(entry: Entry, folder: Path, settings: CheckSettings) -> CheckResul
         result.faults.append(lost.fault)
         result.output = printed()
     finally:
-        players.close()
+        stop_the_team()
     return result
 
 
@@ -145,16 +130,3 @@ def _repeats_interleaved(trial: Trial, played: list[GameInProgress]) -> bool:
     again: dict[int, GameInProgress] = {}
     trial.play(range(len(played)), lambda game: again.update({game.number: game}))
     return all(again[game.number].moves == game.moves for game in played)
-
-
-def debug_game(entry: Entry, settings: CheckSettings, number: int) -> tuple[Outcome, int]:
-    """One trial game, in this process. Returns its outcome and the bot's seat."""
-    player_of = cache(lambda member: DebuggedPlayer(entry, settings.game, settings.limits))
-    way = player_of(0).interleaving()
-    trial = Trial(settings.game, player_of, settings.seats, way, settings.openings)
-    (game,) = trial.games(range(number, number + 1))
-    for fault in game.faults.values():
-        print(fault.detail, file=sys.stderr)
-        raise BotFailed
-    assert game.outcome
-    return game.outcome, game.bots.index(trial.candidate)

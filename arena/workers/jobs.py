@@ -23,6 +23,7 @@ from arena.values import as_spelt
 if TYPE_CHECKING:
     from arena.tournament.model import Tournament
     from arena.tournament.records import Packed
+    from arena.workers.checking import CheckResult
 
 # A fixed hash seed keeps the order of a trusted bot's sets the same in every worker.
 WORKER_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -42,11 +43,13 @@ class Setup:
     teams: tuple[Sides, ...] = ()
     library: str | None = None
     """Where a worker finds the copy of the game's library."""
+    new_processes: bool = False
 
     @classmethod
     def of(cls, t: Tournament, seed: int) -> Setup:
         spec, library = spec_of(t.game), copy_of(t.game._library_digest)
-        return cls(spec, seed, t.limits, t.trusted, t.stop_early, t.openings, t.teams, library)
+        mode = t.limits, t.trusted, t.stop_early
+        return cls(spec, seed, *mode, t.openings, t.teams, library, t.new_processes)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,19 @@ class Screening:
 
 
 @dataclass(frozen=True)
+class Check:
+    """The trial games of `arena check`, which are always in the sandbox."""
+
+    entry: Entry
+    seats: int
+    games_at_once: int | None
+    stage: int = 0
+
+    def __str__(self) -> str:
+        return f"checking {self.entry.name}"
+
+
+@dataclass(frozen=True)
 class Correction:
     """A stored batch, and those of its games that are to be played again."""
 
@@ -105,11 +121,11 @@ class Play:
         return f"games {self.batch.start} to {self.batch.stop - 1} of {self.batch.table.label}"
 
 
-Job = Screen | Play
+Job = Screen | Check | Play
 
 
 def entries_of(job: Job) -> tuple[Entry, ...]:
-    return (job.entry,) if isinstance(job, Screen) else job.batch.table.bots
+    return job.batch.table.bots if isinstance(job, Play) else (job.entry,)
 
 
 def killed_workers(job: Job, count: int, last_words: str = "") -> ArenaError:
@@ -125,6 +141,7 @@ def killed_workers(job: Job, count: int, last_words: str = "") -> ArenaError:
 @dataclass
 class Report:
     screening: Screening | None = None
+    check: CheckResult | None = None
     packed: Packed | None = None
     mode: str = ""
     output: dict[str, str] = field(default_factory=dict)

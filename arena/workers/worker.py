@@ -23,7 +23,8 @@ from arena.referee.scoresheet import Scoresheet
 from arena.referee.trial import trial_label
 from arena.tournament.records import FAULT_RULES, Records, added_usage
 from arena.tournament.tables import Batch
-from arena.workers.jobs import Job, Play, Report, Screen, Setup, entries_of
+from arena.workers.checking import CheckSettings, trial_of
+from arena.workers.jobs import Check, Job, Play, Report, Screen, Setup, entries_of
 from arena.workers.screening import screen
 
 log = logging.getLogger("arena")
@@ -50,6 +51,10 @@ class Worker:
         if isinstance(job, Screen):
             player_of = partial(player_for, self._snapshot(job.entry))
             report.screening = screen(game, player_of, job, setup.openings)
+            label = trial_label(job.seats)
+        elif isinstance(job, Check):
+            terms = CheckSettings(game, job.seats, setup.limits, job.games_at_once, setup.openings)
+            report.check = trial_of(self._snapshot(job.entry), self.players, terms)
             label = trial_label(job.seats)
         else:
             records, label = self._play(setup, job, player_for, report)
@@ -91,6 +96,9 @@ class Worker:
         table = replace(table, bots=tuple(map(self._snapshot, table.bots)))
         batch = Batch(table, job.batch.start, job.batch.stop)
         game, sides = setup.game.load(), sides_at(table.sides, setup.teams)
+        renewed = [e for e in table.bots if setup.new_processes and _may_remember(e, job)]
+        for entry in renewed:
+            self.players.stop_processes_of(entry)
         referee = Referee(
             game,
             sides,
@@ -113,10 +121,16 @@ class Worker:
                 numbers, sheet.enter, sys.maxsize if inside else self.players.most_processes
             )
         records = sheet.records()
-        records.divisible &= referee.divisible
+        records.divisible &= referee.divisible and not renewed
         records.fault_rules = FAULT_RULES
         log.info("played %s, %s, with %d faults", job, report.mode, len(records.faults))
         return records, referee.label
+
+
+def _may_remember(entry: Entry, job: Play) -> bool:
+    """A promise of `games_at_once` says nothing of what is kept from one game to the next."""
+    way = job.findings.interleaving[entry.name]
+    return entry.source.is_program or way.mixes_games or way.is_promised
 
 
 def _compiled(

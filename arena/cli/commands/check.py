@@ -13,6 +13,7 @@ from arena.cli.options import (
     chosen_openings,
 )
 from arena.cli.terminal import say
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -56,7 +57,7 @@ def command(
     if openings is not None:
         chosen = replace(chosen, openings=chosen_openings(openings, chosen.game, [chosen.seats]))
     with staged(entry) as (copy, folder):
-        result = check_bot(copy, folder, chosen)
+        result = check_bot(copy, folder, CURRENT_FOLDER, chosen)
     if debug:
         try:
             outcome, seat = debug_game(entry, chosen, result.first_faulted)

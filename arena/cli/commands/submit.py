@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.options import OptionalGame, RoleOption, Settings, TournamentTerms
 from arena.cli.terminal import say
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -38,7 +39,7 @@ def command(
         entry = dataclasses.replace(entry, name=legal_name(name))
     submission = Submission(finder, entry, chosen.game, replace=replace)
     with staged(entry) as (copy, folder):
-        result = check_bot(copy, folder, chosen)
+        result = check_bot(copy, folder, CURRENT_FOLDER, chosen)
         show_check(entry, result, chosen)
         if result.faults and not force:
             say("Nothing was submitted. --force enters it anyway.")
