@@ -36,6 +36,7 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="An option of the game. May be repeated."),
 ]
+ContestFile = Annotated[str, typer.Argument(metavar="FILE", help="The contest's tournament file.")]
 ResultsName = Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")]
 RunNumber = Annotated[
     int | None,

@@ -16,7 +16,8 @@ _SECONDS_BETWEEN_LINES = 5
 
 
 class ProgressWatcher(Watcher):
-    def __init__(self) -> None:
+    def __init__(self, unit: str = "game") -> None:
+        self._unit = unit
         self.total = self.done = self._expected = 0
         self._started = self._printed = time.monotonic()
         self._bar: Progress | None = None
@@ -61,11 +62,11 @@ class ProgressWatcher(Watcher):
         self.done += games
         now = time.monotonic()
         total = self.total + self._expected
-        text = f"{self.done:,} of {total:,} games"
+        text = f"{self.done:,} of {total:,} {self._unit}s"
         if self.done:
             rate = self.done / max(now - self._started, 1e-6)
             left = timedelta(seconds=round((total - self.done) / rate))
-            text += f", {rate:,.{0 if rate >= 10 else 1}f} games a second, {left} left"
+            text += f", {rate:,.{0 if rate >= 10 else 1}f} {self._unit}s a second, {left} left"
         if self._bar:
             self._bar.update(self._task, description=text, completed=self.done, total=total)
         elif now - self._printed >= _SECONDS_BETWEEN_LINES or self.done == total:

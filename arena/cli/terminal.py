@@ -16,9 +16,12 @@ def warn(text: str) -> None:
 
 
 def show_table(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], left: Collection[str]
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    left: Collection[str],
+    last_is_long: bool = False,
 ) -> None:
-    """The columns that are not `left` are aligned on the right."""
+    """The columns that are not `left` are aligned on the right. A long last one is not padded."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -30,7 +33,14 @@ def show_table(
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     # Never narrowed to fit: a wrapped line is better than a name or a number cut short.
-    Console(width=10_000).print(table)
+    console = Console(width=10_000)
+    if not last_is_long:
+        console.print(table)
+        return
+    with console.capture() as captured:
+        console.print(table)
+    head, rule, *lines = (line.rstrip() for line in captured.get().splitlines())
+    print(head, rule[: len(head)], *lines, sep="\n", flush=True)
 
 
 def busy(doing: str) -> AbstractContextManager[object]:

@@ -8,12 +8,13 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.files import files_of
 from arena.games.actions import random_action
-from arena.games.interface import Game
+from arena.games.interface import Game, State
 from arena.plugins.finding import require_legal, shipped, without_suffix
 from arena.rng import seeded
 from arena.text import clip, printable
 from arena.tournament.deals import draw
 
+_MOST_SEATS, _MOST_STEPS = 10, 100_000
 _STARTER = '''"""{idea} Say here what your bot does instead."""
 
 from arena import Bot
@@ -49,10 +50,20 @@ def make_starter(name: str, game: Game, folder: Path) -> Path:
     cls = "".join(word[:1].upper() + word[1:] for word in name.replace("-", "_").split("_"))
     if not cls.isidentifier() or keyword.iskeyword(cls) or cls == "Bot":
         cls = "MyBot"
-    state = game.start(game.min_seats)
-    while not state.movers() and state.chances():
-        state.apply(draw(state.chances(), 0.37))
-    view = state.view((state.movers() or (0,))[0])
+    text = starter_text(cls, game, game.min_seats)
+    path = folder / f"{name}.py"
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise ArenaError(f"{path} is there already. Choose another name.") from None
+    return path
+
+
+def starter_text(cls: str, game: Game, seats: int, seat: int | None = None) -> str:
+    """For the first seat to move, unless one is given."""
+    state = _at_the_first_move(game, seats, seat)
+    view = state.view(seat if seat in state.movers() else (state.movers() or (0,))[0])
     lines = [
         printable(clip(f"view.{key} = {value!r}", 85)) for key, value in view._fields().items()
     ]
@@ -61,13 +72,27 @@ def make_starter(name: str, game: Game, folder: Path) -> Path:
     if view.legal_actions is None:
         idea = "Always plays the same action, since this game does not list them."
         action = ascii(random_action(state, view.seat, seeded(0)))
-    text = _STARTER.format(
+    return _STARTER.format(
         idea=idea, cls=cls, game=printable(game.name), fields=fields, action=action
     )
-    path = folder / f"{name}.py"
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise ArenaError(f"{path} is there already. Choose another name.") from None
-    return path
+
+
+def starter_texts(game: Game, seats: int) -> list[str]:
+    """All that `arena new` or a kit may have given out."""
+    of_roles = [starter_text("MyBot", game, seats, seat) for seat in range(min(seats, _MOST_SEATS))]
+    return [starter_text("MyBot", game, game.min_seats), *of_roles]
+
+
+def _at_the_first_move(game: Game, seats: int, seat: int | None) -> State:
+    state, rng = game.start(seats), seeded(0)
+    for _ in range(_MOST_STEPS):
+        movers = state.movers()
+        if seat in movers or (movers and seat is None):
+            return state
+        if movers:
+            state.apply(*[random_action(state, mover, rng) for mover in movers])
+        elif state.chances():
+            state.apply(draw(state.chances(), 0.37))
+        else:
+            break
+    return state if seat is None else _at_the_first_move(game, seats, None)

@@ -72,7 +72,7 @@ class Submission:
             )
         return taken
 
-    def enter(self, copy: Entry) -> None:
+    def enter(self, copy: Entry, *, keep_the_old: bool = True) -> None:
         """Put the checked copy in its place. If that fails, the old bot stays."""
         if self._in_place:
             return
@@ -85,7 +85,7 @@ class Submission:
             try:
                 new = self._stage(copy)
                 replaced = [path for path in taken if path.parent == self._folder]
-                for old in replaced:
+                for old in replaced if keep_the_old else ():
                     self._keep(old, new)
                 self._swap(replaced, new)
             finally:
@@ -123,8 +123,8 @@ class Submission:
 
     def _tidy_up(self) -> None:
         """After this submit, and after an earlier one that was killed."""
-        entered = {folded(name) for name, _ in bots_directly_in(self._folder)}
         for path in (self._folder / OUTGOING).glob("*"):
+            entered = {folded(name) for name, _ in bots_directly_in(self._folder)}
             if folded(legal_name(path.name)) not in entered:
                 path.rename(self._folder / path.name)
         remove_tree(self._folder / OUTGOING)

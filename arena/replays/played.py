@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
@@ -57,6 +57,11 @@ class Played:
     def verdict(self, game: Game, on_the_table: Outcome | None = None) -> str:
         kinds = {fault.seat: fault.kind for fault in self.faults}
         return verdict(game, self.sides, self.names, self.outcome, kinds, on_the_table)
+
+    def told_to(self, bot: str | None) -> Played:
+        """Without the details of other bots' faults, which may quote their code."""
+        faults = [f if self.names[f.seat] == bot else f._replace(detail="") for f in self.faults]
+        return replace(self, faults=faults)
 
     def stood_in_for(self, actions_made: int) -> set[int]:
         """The seats that the referee plays by then."""

@@ -26,15 +26,17 @@ _WORK_FOR_FAULTS = 400_000
 _MOST_MISSES = 10
 
 
-def chosen_replays(run: StoredRun, results: Results) -> list[ReplayData]:
+def chosen_replays(run: StoredRun, results: Results, *, public: bool = False) -> list[ReplayData]:
+    """A `public` one has no fault's detail."""
     game = run.rules()
-    faulted = _with_faults(game, run, results)
+    faulted = _with_faults(game, run, results, public)
     taken = {made.id for made in faulted}
     candidates = (played for played in _of_the_best(run, results) if played.id not in taken)
-    return _within_budget(game, candidates) + faulted
+    shown = (played.told_to(None) for played in candidates) if public else candidates
+    return within_budget(game, shown) + faulted
 
 
-def _within_budget(game: Game, candidates: Iterator[Played]) -> list[ReplayData]:
+def within_budget(game: Game, candidates: Iterator[Played]) -> list[ReplayData]:
     replays: list[ReplayData] = []
     too_long: list[tuple[int, Played]] = []
     work_left, bytes_left = _WORK, MOST_BYTES
@@ -55,7 +57,7 @@ def _within_budget(game: Game, candidates: Iterator[Played]) -> list[ReplayData]
     return replays
 
 
-def _with_faults(game: Game, run: StoredRun, results: Results) -> list[ReplayData]:
+def _with_faults(game: Game, run: StoredRun, results: Results, public: bool) -> list[ReplayData]:
     """Each bot's first cause comes before any bot's second."""
     faults = results.faults[results.faults["game_id"] != ""]
     if faults.empty:
@@ -67,7 +69,8 @@ def _with_faults(game: Game, run: StoredRun, results: Results) -> list[ReplayDat
     by_hash = {table_hash(table.label): table for table in run.tables()}
     replays, bytes_left = [], MOST_BYTES
     for key, number in (game_id.split("-") for game_id in ids):
-        if played := _kept(run, by_hash[key], int(number)):
+        if played := kept_game(run, by_hash[key], int(number)):
+            played = played.told_to(None) if public else played
             share = min(_WORK_FOR_FAULTS // len(ids), _WORK)
             if len((made := replay_data(game, played, most_work=share)).data) <= bytes_left:
                 bytes_left -= len(made.data)
@@ -77,11 +80,11 @@ def _with_faults(game: Game, run: StoredRun, results: Results) -> list[ReplayDat
 
 def _of_the_best(run: StoredRun, results: Results) -> Iterator[Played]:
     best = _by_interest(run.tables(), results)[: MOST_SOUND + _MOST_MISSES]
-    games = (_kept(run, table, number) for number in range(KEPT_PER_TABLE) for table in best)
+    games = (kept_game(run, table, number) for number in range(KEPT_PER_TABLE) for table in best)
     return filter(None, games)
 
 
-def _kept(run: StoredRun, table: StoredTable, number: int) -> Played | None:
+def kept_game(run: StoredRun, table: StoredTable, number: int) -> Played | None:
     if (records := run.batch_of(table, number)) and number in records.moves:
         return Played.of(table, records, number, records.moves[number])
     return None

@@ -39,14 +39,19 @@ _PARTS = Path(__file__).with_name("page")
 log = logging.getLogger("arena")
 
 
-def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> list[str]:
-    """Returns what had to be left out of the page, and why."""
-    details, folder = results._details, run.folder
+def write_report(
+    run: StoredRun, results: Results, history: pd.DataFrame, public_folder: Path | None = None
+) -> list[str]:
+    """Returns what had to be left out of the page, and why.
+
+    In a `public_folder` the page has nothing of the bots' files or logs, and no seed.
+    """
+    details, folder, public = results._details, public_folder or run.folder, bool(public_folder)
     about = details.description
     problems: list[str] = []
     replays: list[ReplayData] = []
     with _optional("replays", problems):
-        replays = chosen_replays(run, results)
+        replays = chosen_replays(run, results, public=public)
     problems += dict.fromkeys(problem for made in replays for problem in made.problems)
 
     charts = lineup_charts(results.tables) if about.format_class.varies_copies else {}
@@ -62,10 +67,11 @@ def write_report(run: StoredRun, results: Results, history: pd.DataFrame) -> lis
     decimals = 0 if about.ratings == "elo" else 2
     # A knockout's order is that of its matches, which say nothing of how sure it is.
     groups = [] if about.rank_by == "matches" else sections.close_groups(merits)
-    _write(
+    write_page(
         "report.html",
         folder / PAGE_NAME,
         about=about,
+        public=public,
         games=details.games,
         tables=results.tables["table"].nunique(),
         roles=list(sections.by_role(results, history, decimals)),
@@ -102,7 +108,7 @@ def write_replay(replay: Replay, path: Path | None, name: str = "") -> Path:
     elif path.suffix.lower() not in (".html", ".htm"):
         raise ArenaError(f"{path}: a page's name must end in .html.")
     made = replay_data(replay.game, replay.played, replay.notes)
-    _write("replay.html", path, about=replay.about, origin=replay.origin, replays=[made])
+    write_page("replay.html", path, about=replay.about, origin=replay.origin, replays=[made])
     return path
 
 
@@ -115,7 +121,7 @@ def _optional(part: str, problems: list[str]) -> Iterator[None]:
         problems.append(f"The report has no {part}: {type(error).__name__}. See run.log.")
 
 
-def _write(template: str, path: Path, **values: Any) -> None:
+def write_page(template: str, path: Path, **values: Any) -> None:
     page = _environment().get_template(template).render(values)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")

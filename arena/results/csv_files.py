@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -22,20 +22,24 @@ if TYPE_CHECKING:
 _EXPORTED = ("game_id", "table", "seat", "bot", "place", "score", "rounds", "reason", "fault")
 
 
-def write_csvs(results: Results, folder: Path) -> None:
-    """The leaderboard goes beside `folder`, under its name, and the other tables go in it."""
-    _write(results.tables, columns.TABLES, folder / "tables.csv")
-    _write(results.pairs, columns.PAIRS, folder / "pairs.csv")
-    _write(results.faults, columns.FAULTS, folder / "faults.csv")
-    _write(results._details.times, columns.TIMES, folder / "times.csv")
-    _write(results.leaderboard, columns.LEADERBOARD, folder.with_name(f"{folder.name}.csv"))
+def write_csvs(results: Results, folder: Path, leaderboard: Path | None = None) -> None:
+    """The tables go in `folder`. The leaderboard usually goes beside it, under its name."""
+    write_table(results.tables, columns.TABLES, folder / "tables.csv")
+    write_table(results.pairs, columns.PAIRS, folder / "pairs.csv")
+    write_table(results.faults, columns.FAULTS, folder / "faults.csv")
+    write_table(results._details.times, columns.TIMES, folder / "times.csv")
+    write_table(
+        results.leaderboard,
+        columns.LEADERBOARD,
+        leaderboard or folder.with_name(f"{folder.name}.csv"),
+    )
 
 
 def write_history(history: pd.DataFrame, folder: Path) -> None:
-    _write(history, columns.HISTORY, folder / "history.csv")
+    write_table(history, columns.HISTORY, folder / "history.csv")
 
 
-def _write(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path) -> None:
+def write_table(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path) -> None:
     shown = table.copy()
     for name, kind in kinds.items():
         if isinstance(kind, int):
@@ -44,6 +48,13 @@ def _write(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path) -> N
             shown[name] = table[name].map(cell)
     with replacing(path) as draft:
         shown.to_csv(draft, index=False, encoding="utf-8", lineterminator="\n")
+
+
+def write_rows(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, lineterminator="\n")
+        for row in (headings, *rows):
+            writer.writerow([cell(value) if isinstance(value, str) else value for value in row])
 
 
 def export_games(run: StoredRun, out: TextIO) -> None:

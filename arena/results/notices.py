@@ -10,6 +10,7 @@ from arena.tournament.openings import are_random
 from arena.tournament.repeats import DEALS_TO_BE_SURE
 
 _MOST_NAMED = 6
+OF_COPIES = "These bots seem to be copies of each other"
 
 
 def notices_of(about: Description, totals: Totals, tables: int) -> list[str]:
@@ -73,7 +74,7 @@ def _on_copies(about: Description, totals: Totals) -> Iterator[str]:
     groups = _groups(totals.names, [*alike, *totals.same_play.pairs()])
     if copies := [group for group in groups if len(group) > 1]:
         yield (
-            f"These bots seem to be copies of each other: {_listed(copies)}. Copies can tilt a "
+            f"{OF_COPIES}: {_listed(copies)}. Copies can tilt a "
             "ranking, since a bot that does well against one is rewarded for each."
         )
 

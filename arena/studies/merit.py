@@ -4,6 +4,7 @@ import numpy as np
 
 from arena.games.interface import Game
 from arena.ratings.evidence import Floats
+from arena.results.shares import rivals_beaten
 from arena.tournament.records import Records
 
 MEASURES = {"rating": "share of rivals beaten", "score": "mean score", "wins": "win rate"}
@@ -14,17 +15,13 @@ def bounds(game: Game, objective: str) -> tuple[float, float]:
 
 
 def merits(records: Records, bot: int, objective: str) -> Floats:
-    """Copies of the bot count as their mean, and a rival placed level counts as half beaten."""
+    """Copies of the bot count as their mean."""
     own, games = records.bots == bot, len(records)
     values: Floats
     if objective == "score":
         values = records.scores[own].reshape(games, -1).mean(axis=1)
     elif objective == "wins":
         values = ((records.winners >= 0) & own[np.arange(games), records.winners]).astype(float)
-    elif own.all():
-        values = np.full(games, 0.5)
     else:
-        places = records.places.astype(np.int32)
-        leads = places[~own].reshape(games, -1, 1) - places[own].reshape(games, 1, -1)
-        values = (np.sign(leads).mean(axis=(1, 2)) + 1) / 2
+        values = rivals_beaten(records, bot)
     return values

@@ -59,7 +59,7 @@ function caption(frame, seat, isLast) {
   const { game } = viewer;
   const lines = [div("moves", movesTold(frame, seat))];
   for (const fault of game.faults.filter(({ step }) => step === frame.step)) {
-    lines.unshift(div("faulted", `Here ${told(fault)}: ${fault.detail}`));
+    lines.unshift(div("faulted", `Here ${told(fault)}${fault.detail ? `: ${fault.detail}` : "."}`));
   }
   return isLast ? [div("verdict", game.verdict), ...lines] : lines;
 }
