@@ -25,7 +25,7 @@ _QUIET = [
     "--disable-domain-reliability",
     "--disable-sync",
     "--no-pings",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 

@@ -33,6 +33,8 @@ class PlayerCache:
         self._most_idle_bytes = capacity.most_idle_bytes(workers)
         self._kept: dict[Hashable, Player] = {}
         """The least recently used first."""
+        self._digests: dict[str, str] = {}
+        """By a bot's name: that of the version which was last started."""
         self._bytes: dict[Player, int] = {}
         """What each player that is put aside holds."""
         self._total_bytes = 0
@@ -61,6 +63,7 @@ class PlayerCache:
         if player is None and inside:
             player = TrustedPlayer(entry, game, limits)
         elif player is None:
+            self._drop_other_versions(entry)
             self._trim(self.most_processes - 1)
             kind = ProgramPlayer if entry.source.is_program else PythonPlayer
             player = kind(entry, game, limits, self.home)
@@ -87,10 +90,20 @@ class PlayerCache:
             key, player = next(iter(self._kept.items()))
             if player in self.in_use:
                 return
-            player.stop()
-            del self._kept[key]
+            self._drop(key)
             self.dropped.add(player.entry.name)
-            self._total_bytes -= self._bytes.pop(player, 0)
+
+    def _drop_other_versions(self, entry: Entry) -> None:
+        """A served contest's workers outlive many versions of each bot."""
+        if self._digests.setdefault(entry.name, entry.source.digest) != entry.source.digest:
+            self._digests[entry.name] = entry.source.digest
+            for key, player in list(self._kept.items()):
+                if player.entry.name == entry.name and player not in self.in_use:
+                    self._drop(key)
+
+    def _drop(self, key: Hashable) -> None:
+        (player := self._kept.pop(key)).stop()
+        self._total_bytes -= self._bytes.pop(player, 0)
 
     def close(self) -> None:
         try:

@@ -29,7 +29,7 @@ class InProcessPlayer(Player):
         """The bot is told the limits, and nothing enforces them."""
         self.entry = entry
         self.game = game
-        self.transcript = Transcript()
+        self.transcript = Transcript(entry.source)
         self.declared = {}
         self._cell = [LOADING]
         self._bots = BotInstances(entry.source, game, limits, self._cell, self._on_error)

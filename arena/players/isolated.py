@@ -39,7 +39,7 @@ class IsolatedPlayer(Player):
         self.packing = packing_of(game)
         self.limits = limits
         self.home = home
-        self.transcript = Transcript()
+        self.transcript = Transcript(entry.source)
         self.declared = {}
         self.process: BotProcess | None = None
         self._moves_made = self._games_begun = 0

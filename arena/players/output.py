@@ -1,15 +1,21 @@
 """What bots print: capped, and labelled with the game that it came from."""
 
 import io
+import os
 import re
 from collections.abc import Callable
 from typing import Any
+
+from arena.games.library import as_in_the_workspace
+from arena.plugins.source import BotSource
 
 BYTES_PER_BATCH = 32_768
 LOADING, MANY_INSTANCES = -1, -2
 """What stands for an instance's number when output belongs to none, or to several."""
 _TAIL = 8192
 _MARK = "\x1e"
+_STACK = "(most recent call first):"
+_OWN_FRAME = re.compile(rf'  File "(<string>|{re.escape(os.path.dirname(__file__))}/.*)", .*\n')
 
 
 class LabellingStream(io.TextIOBase):
@@ -76,7 +82,8 @@ class _Bytes(io.RawIOBase):
 class Transcript:
     """The worker's side: the start of what one bot's process printed, and its last words."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: BotSource) -> None:
+        self._source = source
         self._head = bytearray()
         self.tail = b""
 
@@ -97,6 +104,13 @@ class Transcript:
         lines = [
             f"[{'load' if instance == LOADING else label(instance)}] {line}\n"
             for instance, text in zip([LOADING, *map(int, parts[1::2])], parts[::2])
-            for line in text.splitlines()
+            for line in self._with_plain_stacks(text).splitlines()
         ]
         return "".join(lines) + ("[the rest of this batch's output is left out]\n" if cut else "")
+
+    def _with_plain_stacks(self, text: str) -> str:
+        """The stack that Python prints for a bot that hangs has Arena's frames, and whole paths."""
+        if _STACK not in text:
+            return text
+        text = _OWN_FRAME.sub("", text).replace(self._source.path, self._source.shown)
+        return as_in_the_workspace(text)

@@ -16,7 +16,9 @@ PROGRAM_FILES = (
     "The sandbox refused it a file, which its log may name. Its own folder is read-only: keep its "
     "data there, and write only in the scratch folder, $TMPDIR"
 )
-_IMPORT = "Install it; or if it is the bot's own, make the bot a folder and give that"
+_IMPORT = (
+    "Install it; or if it is the bot's own, make the bot a folder and give that, or a zip of it"
+)
 _DATA = "A bot's data goes in its folder, and is opened as Path(__file__).with_name(...)"
 _SCRATCH = 'write in the scratch folder, by a plain name such as "notes.txt"'
 _OWN_FOLDER = f"A bot's own folder is read-only: {_SCRATCH}"

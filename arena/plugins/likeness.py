@@ -43,7 +43,7 @@ def _form_of(source: BotSource) -> str:
             if os.path.islink(file):
                 digest.update(os.fsencode(os.readlink(file)))
             elif file.lower().endswith(".py") and os.path.getsize(file) <= _MOST_BYTES:
-                digest.update(ascii(without_names(Path(file).read_bytes())).encode())
+                digest.update(ascii(_without_names(Path(file).read_bytes())).encode())
             else:
                 digest.update(BotSource.read(file, "").digest.encode())
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
@@ -51,7 +51,7 @@ def _form_of(source: BotSource) -> str:
     return digest.hexdigest()
 
 
-def without_names(code: bytes) -> str:
+def _without_names(code: bytes) -> str:
     """The syntax tree without docstrings, and with a number for each name that the file binds."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(compilable(code))

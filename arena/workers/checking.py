@@ -1,17 +1,22 @@
 """Trial games for one bot, in the same sandbox and under the same limits as a run."""
 
+import socket
 import time
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from pathlib import Path
 
+from arena.errors import ArenaError
 from arena.games.conformance import require_playable
 from arena.games.interface import Game
 from arena.players.cache import PlayerCache
 from arena.players.player import Fault, PlayerLost
 from arena.players.usage import Usage
+from arena.plugins.finding import shipped
 from arena.plugins.interleaving import Interleaving
 from arena.plugins.limits import Limits
-from arena.plugins.source import Entry
+from arena.plugins.snapshots import snapshot
+from arena.plugins.source import BotSource, Entry
 from arena.referee.game_in_progress import GameInProgress
 from arena.referee.trial import Trial, trial_label
 from arena.tournament.openings import Openings
@@ -54,6 +59,26 @@ class CheckResult:
     output: str = ""
     interleaving: Interleaving | None = None
     """None if the bot could not load."""
+
+
+def require_sandbox(game: Game, players: PlayerCache) -> None:
+    """Load one of Arena's own bots, to see what the sandbox lacks here before a stranger's runs."""
+    source = BotSource.read(shipped("bots") / "any" / "uniform.py", "uniform.py")
+    entry = snapshot(Entry("(probe)", source), Path(players.home.folder))
+    player = players.get(game, Limits(), False, entry)
+    try:
+        player.load()
+        lacks = "; and ".join(player.missing_protections)
+    except PlayerLost as lost:
+        lacks = f"a sandbox that works ({lost})"
+    finally:
+        player.stop()
+        players.end_batch()
+    if lacks:
+        raise ArenaError(
+            f"{socket.gethostname()} lacks {lacks}. Strangers' bots are not served without the "
+            "whole sandbox, which needs Linux 5.13 or later."
+        )
 
 
 def trial_of(entry: Entry, players: PlayerCache, settings: CheckSettings) -> CheckResult:

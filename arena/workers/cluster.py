@@ -14,7 +14,15 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.games.library import COPY_PREFIX
 from arena.version import __version__
-from arena.workers.jobs import SHORT_WAIT_SECONDS, Job, Report, Setup, killed_workers
+from arena.workers.jobs import (
+    SHORT_WAIT_SECONDS,
+    Job,
+    OnError,
+    Report,
+    Setup,
+    killed_workers,
+    raise_it,
+)
 from arena.workers.remote import Files, RemoteReply, RemoteRequest, files_needed, pack_files
 
 CONNECT_SECONDS = 10
@@ -22,6 +30,7 @@ NO_WORKER_SECONDS = 60
 _FIRST_FETCH_SECONDS = 2
 _ALWAYS_SENT_BYTES = 50_000
 """Larger bots and libraries are sent only to a worker that says it lacks them."""
+_MOST_PACKED = 10_000
 
 log = logging.getLogger("arena")
 
@@ -100,7 +109,10 @@ class ClusterPool:
         return reply
 
     def run(
-        self, jobs: Iterable[tuple[Setup, Job]], on_wait: Callable[[], None] = lambda: None
+        self,
+        jobs: Iterable[tuple[Setup, Job]],
+        on_wait: Callable[[], None] = lambda: None,
+        on_error: OnError = raise_it,
     ) -> Iterator[tuple[Job, Report]]:
         waiting = iter(jobs)
         self._pending.clear()
@@ -117,10 +129,11 @@ class ClusterPool:
             except queue.Empty:
                 on_wait()
                 continue
-            if (attempt := self._pending.pop(future, None)) and (
-                report := self._collect(future, attempt)
-            ):
-                yield attempt.job, report
+            if attempt := self._pending.pop(future, None):
+                if isinstance(report := self._collect(future, attempt), Exception):
+                    on_error(attempt.job, report)
+                elif report:
+                    yield attempt.job, report
 
     def _count_threads(self) -> int:
         now = time.monotonic()
@@ -158,6 +171,8 @@ class ClusterPool:
         request = pickle.dumps(RemoteRequest(self._run, attempt.setup, attempt.job, files))
         future = self._client.submit(self._visit, __version__, request, pure=False)
         self._pending[future] = attempt
+        if len(self._files) > _MOST_PACKED:
+            self._files.clear()
         future.add_done_callback(self._done.put)
 
     def _fetch(self, future: Any) -> Any:
@@ -170,26 +185,24 @@ class ClusterPool:
                 # With workers left, the result may only be large and the network slow.
                 patience = 2 * patience if self._count_threads() else _FIRST_FETCH_SECONDS
 
-    def _collect(self, future: Any, attempt: _Attempt) -> Report | None:
+    def _collect(self, future: Any, attempt: _Attempt) -> Report | Exception | None:
         from concurrent.futures import CancelledError
 
         try:
             reply = self._opened(self._fetch(future), "a worker")
         except self._killed as error:
-            raise killed_workers(attempt.job, error.allowed_failures + 1) from None
+            return killed_workers(attempt.job, error.allowed_failures + 1)
         except (CancelledError, OSError) as error:
             raise self._cut_off(error) from None
         finally:
             future.release()
         for record in reply.records:
             log.handle(record)
-        if isinstance(reply.result, Exception):
-            raise reply.result
         if reply.lacks_files:
             self._submit(replace(attempt, with_all_files=True))
         elif reply.result is None:
             if attempt.retrying:
-                raise killed_workers(attempt.job, 2, reply.last_words)
+                return killed_workers(attempt.job, 2, reply.last_words)
             self._submit(replace(attempt, retrying=True))
         return reply.result
 

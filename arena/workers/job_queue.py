@@ -1,5 +1,6 @@
 """Which job a worker gets next."""
 
+from bisect import insort
 from collections.abc import Collection, Iterable
 from itertools import islice
 
@@ -22,7 +23,7 @@ class JobQueue:
     def take(self, known: Collection[str]) -> tuple[Setup, Job] | None:
         """`known` holds bots' names."""
         for setup, job in islice(self._jobs, _LOOKAHEAD - len(self._next)):
-            self._next.append((names_in(job), setup, job))
+            insort(self._next, (names_in(job), setup, job), key=lambda each: each[2].stage)
         best, fewest = None, 0
         for index, (names, _, job) in enumerate(self._next):
             if job.stage > self._next[0][2].stage:

@@ -44,12 +44,15 @@ class Setup:
     library: str | None = None
     """Where a worker finds the copy of the game's library."""
     new_processes: bool = False
+    needs_sandbox: bool = False
 
     @classmethod
     def of(cls, t: Tournament, seed: int) -> Setup:
         spec, library = spec_of(t.game), copy_of(t.game._library_digest)
         mode = t.limits, t.trusted, t.stop_early
-        return cls(spec, seed, *mode, t.openings, t.teams, library, t.new_processes)
+        return cls(
+            spec, seed, *mode, t.openings, t.teams, library, t.new_processes, t.needs_sandbox
+        )
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,14 @@ def entries_of(job: Job) -> tuple[Entry, ...]:
     return job.batch.table.bots if isinstance(job, Play) else (job.entry,)
 
 
+OnError = Callable[[Job, Exception], None]
+"""Hears of a job that could not be done. If it returns, the other jobs go on."""
+
+
+def raise_it(job: Job, error: Exception) -> None:
+    raise error from None
+
+
 def killed_workers(job: Job, count: int, last_words: str = "") -> ArenaError:
     if last_words:
         return ArenaError(f"{last_words}\nThe run has stopped on {job}; finished games are kept.")
@@ -162,11 +173,15 @@ class WorkerPool(Protocol):
     """Holds the snapshots of the bots that jobs name."""
 
     def run(
-        self, jobs: Iterable[tuple[Setup, Job]], on_wait: Callable[[], None] = lambda: None
+        self,
+        jobs: Iterable[tuple[Setup, Job]],
+        on_wait: Callable[[], None] = lambda: None,
+        on_error: OnError = raise_it,
     ) -> Iterator[tuple[Job, Report]]:
         """Each job with its report, in the order that they finish.
 
-        `on_wait` is called when no report has come for `SHORT_WAIT_SECONDS`.
+        `on_wait` is called whenever no report has come for `SHORT_WAIT_SECONDS`. While any job is
+        out, an iterator of `jobs` that has run dry is asked again.
         """
 
     def close(self, *, gently: bool) -> None: ...

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,16 +19,19 @@ from arena.workers.jobs import (
     SHORT_WAIT_SECONDS,
     WORKER_ENVIRONMENT,
     Job,
+    OnError,
     Report,
     Setup,
     killed_workers,
+    raise_it,
 )
 from arena.workers.last_words import last_words
 from arena.workers.logs import Receiver
 from arena.workers.serving import serve
 
 # The one start method that every system and Python version has, and that is safe with threads.
-_SPAWN = multiprocessing.get_context("spawn")
+SPAWN = multiprocessing.get_context("spawn")
+_STARTING = threading.Lock()
 
 log = logging.getLogger("arena")
 
@@ -41,7 +45,7 @@ def usable_cores() -> int:
 
 
 @contextmanager
-def _clean_start() -> Iterator[None]:
+def clean_start() -> Iterator[None]:
     """Spawning runs the caller's script again, unless it finds no `__main__` to run."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     before = {name: os.environ.get(name) for name in WORKER_ENVIRONMENT}
@@ -65,10 +69,10 @@ class _WorkerProcess:
     """One worker process, and the job that it is on."""
 
     def __init__(self, name: str, folder: Path, workspace: Path, workers: int) -> None:
-        self.jobs, theirs = _SPAWN.Pipe()
-        logs, their_logs = _SPAWN.Pipe(duplex=False)
+        self.jobs, theirs = SPAWN.Pipe()
+        logs, their_logs = SPAWN.Pipe(duplex=False)
         arguments = (os.getpid(), theirs, their_logs, folder, workspace, workers)
-        self.process = _SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
+        self.process = SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
         self.process.start()
         theirs.close()
         their_logs.close()
@@ -112,7 +116,10 @@ class LocalPool:
         self._started = 0
 
     def run(
-        self, jobs: Iterable[tuple[Setup, Job]], on_wait: Callable[[], None] = lambda: None
+        self,
+        jobs: Iterable[tuple[Setup, Job]],
+        on_wait: Callable[[], None] = lambda: None,
+        on_error: OnError = raise_it,
     ) -> Iterator[tuple[Job, Report]]:
         waiting = JobQueue(jobs)
         again: deque[tuple[Setup, Job]] = deque()
@@ -121,30 +128,41 @@ class LocalPool:
             self._retire(worker)
         self._give_jobs(waiting, again)
         while busy := {worker.jobs: worker for worker in self._workers if worker.job}:
-            if not wait(list(busy), SHORT_WAIT_SECONDS):
+            if not (ready := wait(list(busy), SHORT_WAIT_SECONDS)):
                 on_wait()
-            ready = wait(list(busy))[0]
-            worker = next(worker for end, worker in busy.items() if end is ready)
-            job, worker.job = worker.job, None
-            assert job and worker.setup
-            try:
-                report = worker.jobs.recv()
-            except (EOFError, OSError):
-                report = None
-                log.warning("%s died on %s", worker.process.name, job)
-                self._retire(worker)
-                if worker.retrying:
-                    words = last_words(self.folder, worker.process.pid or 0, worker.setup.game)
-                    raise killed_workers(job, 2, words) from None
-                again.append((worker.setup, job))
-            if isinstance(report, Exception):
-                raise report
-            if report:
-                worker.bots -= report.dropped
-            # Before the caller stores the report, so that the worker does not wait for that.
+            elif done := self._collect(
+                next(w for end, w in busy.items() if end is ready[0]), again
+            ):
+                job, report = done
+                # Before the caller stores the report, so that the worker does not wait for that.
+                self._give_jobs(waiting, again)
+                if isinstance(report, Exception):
+                    on_error(job, report)
+                else:
+                    yield job, report
             self._give_jobs(waiting, again)
-            if report:
-                yield job, report
+
+    def _collect(
+        self, worker: _WorkerProcess, again: deque[tuple[Setup, Job]]
+    ) -> tuple[Job, Report | Exception] | None:
+        """None if the worker died, and its job is to be tried again."""
+        job, worker.job = worker.job, None
+        assert job and worker.setup
+        try:
+            report: Report | Exception = worker.jobs.recv()
+        except (EOFError, OSError):
+            log.warning("%s died on %s", worker.process.name, job)
+            self._retire(worker)
+            if not worker.retrying:
+                again.append((worker.setup, job))
+                return None
+            words = last_words(self.folder, worker.process.pid or 0, worker.setup.game)
+            return job, killed_workers(job, 2, words)
+        if isinstance(report, Exception):
+            self._retire(worker)
+        else:
+            worker.bots -= report.dropped
+        return job, report
 
     def _give_jobs(self, waiting: JobQueue, again: deque[tuple[Setup, Job]]) -> None:
         while (idle := [w for w in self._workers if not w.job]) or len(self._workers) < self.size:
@@ -154,7 +172,7 @@ class LocalPool:
                 return
             if not idle:
                 self._started += 1
-                with _clean_start():
+                with _STARTING, clean_start():
                     self._workers.append(
                         _WorkerProcess(
                             f"worker-{self._started}", self.folder, self._workspace, self.size

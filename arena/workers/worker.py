@@ -23,7 +23,7 @@ from arena.referee.scoresheet import Scoresheet
 from arena.referee.trial import trial_label
 from arena.tournament.records import FAULT_RULES, Records, added_usage
 from arena.tournament.tables import Batch
-from arena.workers.checking import CheckSettings, trial_of
+from arena.workers.checking import CheckSettings, require_sandbox, trial_of
 from arena.workers.jobs import Check, Job, Play, Report, Screen, Setup, entries_of
 from arena.workers.screening import screen
 
@@ -38,12 +38,16 @@ class Worker:
         self.folder = folder
         self.players = PlayerCache(folder, workspace, workers, one_core)
         self._moved: dict[str, Entry] = {}
+        self._has_a_sandbox = False
 
     def do(self, setup: Setup, job: Job) -> Report:
         started, report = time.process_time(), Report()
         use_copy(setup.game.library, setup.library)
         game = setup.game.load()
         player_for = partial(self.players.get, game, setup.limits, setup.trusted)
+        if setup.needs_sandbox and not self._has_a_sandbox:
+            require_sandbox(game, self.players)
+            self._has_a_sandbox = True
         if setup.trusted:
             self.players.home.core.leave()
         label: Callable[[int], str]
