@@ -69,7 +69,7 @@ def round_robin(skills, seats, games, rng, **options):
 def rate(played, method="trueskill"):
     totals = Totals(list(played), method)
     for table, batches in played.items():
-        totals.add(table, batches.copy)
+        totals.add(totals.tallied(table, batches.copy))
     return totals.ratings()
 
 

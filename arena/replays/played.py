@@ -29,6 +29,8 @@ class Played:
     opening: int = 0
     """How many of the moves were its opening's, which no bot chose."""
     teams: tuple[int, ...] = ()
+    own_seat: int | None = None
+    """That of the bot whose author is to see it."""
 
     @classmethod
     def of(cls, table: StoredTable, records: Records, number: int, moves: Sequence[Any]) -> Played:
@@ -61,7 +63,8 @@ class Played:
     def told_to(self, bot: str | None) -> Played:
         """Without the details of other bots' faults, which may quote their code."""
         faults = [f if self.names[f.seat] == bot else f._replace(detail="") for f in self.faults]
-        return replace(self, faults=faults)
+        seat = self.names.index(bot) if bot in self.names else None
+        return replace(self, faults=faults, own_seat=seat)
 
     def stood_in_for(self, actions_made: int) -> set[int]:
         """The seats that the referee plays by then."""

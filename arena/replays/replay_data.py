@@ -50,7 +50,9 @@ def viewpoints(played: Played) -> list[int]:
     if len(seats := range(len(played.names))) <= _MOST_VIEWS:
         return list(seats)
     copies, faulted = Counter(played.names), {fault.seat for fault in played.faults}
-    by_interest = sorted(seats, key=lambda s: (s not in faulted, copies[played.names[s]]))
+    by_interest = sorted(
+        seats, key=lambda s: (s != played.own_seat, s not in faulted, copies[played.names[s]])
+    )
     return sorted(by_interest[:_VIEWS_IN_A_CROWD])
 
 
@@ -95,6 +97,7 @@ def replay_data(
         "names": list(map(printable, played.names)),
         "seatNotes": list(map(printable, seat_notes(game, played.sides))),
         "viewpoints": frames.viewpoints,
+        "ownSeat": played.own_seat,
         "verdict": printable(played.verdict(game, cursor.state.outcome())),
         "places": played.outcome.places,
         "scores": [f"{score:z.6g}" for score in played.outcome.scores],

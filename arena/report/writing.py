@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import logging
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from arena.errors import ArenaError
 from arena.files import replacing
@@ -24,8 +19,8 @@ from arena.report.charts import Plot
 from arena.report.head_to_head import MOST_MAPPED, HeadToHead
 from arena.report.lineup_curves import MEASURES, lineup_charts
 from arena.report.names import short_names
+from arena.report.templates import environment
 from arena.store.stored_run import StoredRun
-from arena.text import counted, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +29,6 @@ if TYPE_CHECKING:
     from arena.results.standings import Results
 
 PAGE_NAME = "index.html"
-_PARTS = Path(__file__).with_name("page")
 
 log = logging.getLogger("arena")
 
@@ -122,28 +116,6 @@ def _optional(part: str, problems: list[str]) -> Iterator[None]:
 
 
 def write_page(template: str, path: Path, **values: Any) -> None:
-    page = _environment().get_template(template).render(values)
+    page = environment().get_template(template).render(values)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_PARTS),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.globals["inlined"] = lambda name: Markup((_PARTS / name).read_text("utf-8"))
-    environment.filters |= {
-        "breakable": lambda name: Markup("_<wbr>").join(printable(name).split("_")),
-        "counted": counted,
-        "shown": format,
-        "quoted": shlex.quote,
-        "settings": sections.as_settings,
-    }
-    return environment

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -40,21 +41,30 @@ def write_history(history: pd.DataFrame, folder: Path) -> None:
 
 
 def write_table(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(table_text(table, kinds), encoding="utf-8", newline="")
+
+
+def table_text(table: pd.DataFrame, kinds: Mapping[str, str | int]) -> str:
     shown = table.copy()
     for name, kind in kinds.items():
         if isinstance(kind, int):
             shown[name] = table[name].map(f"{{:.{kind}f}}".format, na_action="ignore")
         elif kind == "str":
             shown[name] = table[name].map(cell)
-    with replacing(path) as draft:
-        shown.to_csv(draft, index=False, encoding="utf-8", lineterminator="\n")
+    return shown.to_csv(index=False, lineterminator="\n")
 
 
 def write_rows(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(out, lineterminator="\n")
-        for row in (headings, *rows):
-            writer.writerow([cell(value) if isinstance(value, str) else value for value in row])
+    with replacing(path) as draft:
+        draft.write_text(rows_text(headings, rows), encoding="utf-8", newline="")
+
+
+def rows_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    writer = csv.writer(out := io.StringIO(), lineterminator="\n")
+    for row in (headings, *rows):
+        writer.writerow([cell(value) if isinstance(value, str) else value for value in row])
+    return out.getvalue()
 
 
 def export_games(run: StoredRun, out: TextIO) -> None:

@@ -38,6 +38,12 @@ def history_of(store: Store, at_hand: Results | None = None) -> pd.DataFrame:
     return columns.frame(columns.HISTORY, rows)
 
 
+def keep_standings(store: Store, results: Results) -> None:
+    """Of a finished run, so that they need never be worked out again."""
+    with store.db:
+        write_standings(store.db, results._details.description.run, _standings(results))
+
+
 def _standings(results: Results) -> list[Standing]:
     versions = results._details.description.versions
     return [

@@ -15,7 +15,7 @@ from arena.results import columns
 from arena.results.columns import frame
 from arena.results.means import Means
 from arena.results.notices import notices_of
-from arena.results.totals import Totals
+from arena.results.totals import Tallied, Totals
 from arena.store.description import Description
 from arena.store.stored_run import StoredRun
 from arena.tournament.formats.matches import match_points
@@ -60,16 +60,26 @@ class Results:
         return self.leaderboard.to_string(index=False)
 
 
-def summarise(run: StoredRun) -> Results:
-    """Read the run's games once, a few batches at a time."""
+def summarise(run: StoredRun, known: dict[tuple[int, ...], Tallied] | None = None) -> Results:
+    """Read the run's games once, a few batches at a time.
+
+    `known` is for a run that goes on. It keeps the tables' tallies from one call to the next.
+    """
     import pandas as pd
 
     description = run.description
     tables = run.tables()
     lines = period_of(description.openings)
     totals = Totals(tables, description.ratings, description.rank_by, lines)
+    kept = {}
     for table in tables:
-        totals.add(table, partial(run.records, table))
+        key = () if known is None else run.batch_ids(table)
+        tallied = (known and known.get(key)) or totals.tallied(table, partial(run.records, table))
+        totals.add(tallied)
+        kept[key] = tallied
+    if known is not None:
+        known.clear()
+        known |= kept
     ratings = totals.ratings()
     scores = totals.mean_scores(ratings)
     covariance = scores.covariance if description.rank_by == "score" else ratings.covariance

@@ -12,7 +12,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,16 @@ from arena.tournament.repeats import Repeats, are_few
 from arena.tournament.tables import game_id
 
 _FEWEST_SUSPECT_DEALS = 3
+
+
+class Tallied(NamedTuple):
+    """All that the totals take from one table."""
+
+    played: Tally
+    evidence: Tally
+    repeats: Repeats
+    new_deals: list[int] | None
+    different_games: int | None
 
 
 class Totals:
@@ -76,14 +86,19 @@ class Totals:
     def _bots(self, table: StoredTable) -> Indices:
         return np.array([self._index[name] for name in table.names])
 
-    def add(self, table: StoredTable, read: Callable[[], Iterable[Records]]) -> None:
+    def tallied(self, table: StoredTable, read: Callable[[], Iterable[Records]]) -> Tallied:
         """`read` gives the table's batches in order. A table with repeats is read twice."""
         online, by_wins = self._method == "trueskill_online", self._rank_by == "wins"
         tally = partial(Tally, table, keep_places=online, sum_wins=by_wins)
         played = evidence = tally(read(), repeats=(repeats := Repeats(self._lines)))
-        new_deals, different = repeats.new_deals(), repeats.different_games
-        if new_deals and repeats.has_digests:
+        if (new_deals := repeats.new_deals()) and repeats.has_digests:
             evidence = tally(_only(new_deals, read()))
+        return Tallied(played, evidence, repeats, new_deals, repeats.different_games)
+
+    def add(self, tallied: Tallied) -> None:
+        played, evidence, repeats, new_deals, different = tallied
+        table = played.table
+        if new_deals and repeats.has_digests:
             if not played.all_forfeited:
                 self.repeating[table.label] = repeats.deals
         elif new_deals and repeats.deals >= max(_FEWEST_SUSPECT_DEALS, 2 * len(new_deals)):

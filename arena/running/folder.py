@@ -33,9 +33,11 @@ class _RunLog(logging.FileHandler):
 
 
 @contextmanager
-def logging_to(path: Path) -> Iterator[None]:
+def logging_to(path: Path, *, batches: bool = True) -> Iterator[None]:
+    """A server leaves out the line for each batch, which over weeks would fill a disk."""
     handler = _RunLog(path, encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(processName)s %(levelname)s %(message)s"))
+    handler.setLevel(logging.INFO if batches else logging.WARNING)
     log = logging.getLogger("arena")
     before = log.level, log.propagate
     log.setLevel(logging.INFO)

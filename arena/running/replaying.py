@@ -24,22 +24,30 @@ from arena.tournament.tables import Batch, Table
 def fetch(name: str, game_id: str, workspace: Path, run: int | None = None) -> Replay:
     """With no `run`, it is from the usual one, or else from the last that has such a game."""
     with open_results(name, workspace) as store:
-        label, number = read_game_id(store, game_id)
-        chosen, remarks = _choose_run(store, game_id, runs_by_game(store, label, number), run)
-        stored_run = store.run(chosen)
-        table = next(table for table in stored_run.tables() if table.label == label)
-        records = stored_run.batch_of(table, number)
-        assert records
-        about = stored_run.description
-        seed = store.secret_seed() if about.seed is None else about.seed
-        stored = Played.of(table, records, number, records.moves.get(number, ()))
-        replay = Replay(
-            workspace, about, store.folder, stored_run.rules(), seed, stored, [], remarks
-        )
-        before_any_move = not any(fault.move for fault in stored.faults)
-        if number in records.moves or (stored.outcome.reason in FORFEITS and before_any_move):
-            return replay
-        return _played_again(store, replay, records)
+        replay, records = stored_replay(store, game_id, workspace, run)
+        return replay if has_its_moves(replay, records) else _played_again(store, replay, records)
+
+
+def stored_replay(
+    store: Store, game_id: str, workspace: Path, run: int | None
+) -> tuple[Replay, Records]:
+    """With the batch that it is in."""
+    label, number = read_game_id(store, game_id)
+    chosen, remarks = _choose_run(store, game_id, runs_by_game(store, label, number), run)
+    stored_run = store.run(chosen)
+    table = next(table for table in stored_run.tables() if table.label == label)
+    records = stored_run.batch_of(table, number)
+    assert records
+    about, game = stored_run.description, stored_run.rules()
+    stored = Played.of(table, records, number, records.moves.get(number, ()))
+    seed = store.seed_of(about)
+    return Replay(workspace, about, store.folder, game, seed, stored, [], remarks), records
+
+
+def has_its_moves(replay: Replay, among: Records) -> bool:
+    played = replay.played
+    had_none = played.outcome.reason in FORFEITS and not any(f.move for f in played.faults)
+    return played.number in among.moves or had_none
 
 
 def _choose_run(

@@ -95,20 +95,20 @@ def played_into(
         log.info("arena %s runs %s", __version__, tournament.file or tournament.name)
         for notice in tournament.notices:
             _tell(watcher, notice)
-        description = _describe(tournament, fresh)
+        description = describe(tournament, fresh)
         with open_pool(
             tournament.workspace, tournament.workers, cluster=cluster, within=folder
         ) as pool:
-            session, reused = _play(tournament, description, store, pool, watcher)
+            session, reused = play_run(tournament, description, store, pool, watcher)
         yield store, description, session, reused
         log.info("finished: %d games played, %d reused", session.modes.total(), reused)
 
 
-def _play(
+def play_run(
     tournament: Tournament, about: Description, store: Store, pool: WorkerPool, watcher: Watcher
 ) -> tuple[Session, int]:
     """Returns the session, and how many of the run's games were stored already."""
-    seed = store.secret_seed() if tournament.seed is None else tournament.seed
+    seed = store.seed_of(about)
     # Whose log this goes to is known only when the bots have their versions.
     printed: list[tuple[str, str]] = []
     session = Session(pool, tournament, seed, notify=watcher.notice)
@@ -117,11 +117,8 @@ def _play(
     if warning := warning_about(tournament.game, tournament.fewest_seats):
         _tell(watcher, warning)
     settings = settings_fingerprint(tournament, seed)
-    snapshots = [moved(entry, pool.folder) for entry in tournament.bots]
-    about.same_code = same_code(snapshots)
-    sources = [entry.source for entry in snapshots]
-    if copy := library.copy_of(about.game.library):
-        sources.append(BotSource.read(copy, library.NAME))
+    about.same_code = same_code(moved(entry, pool.folder) for entry in tournament.bots)
+    sources = sources_of(tournament, pool)
     with RunWriter(store, about, sources, settings) as writer:
         log.info("this is run %d", about.run)
         bot_logs = BotLogs(store.folder)
@@ -143,13 +140,21 @@ def _play(
     return session, reused
 
 
-def _describe(t: Tournament, fresh: bool) -> Description:
+def sources_of(tournament: Tournament, pool: WorkerPool) -> list[BotSource]:
+    """The snapshots of its bots and of its library, for the store."""
+    sources = [moved(entry, pool.folder).source for entry in tournament.bots]
+    if copy := library.copy_of(tournament.game._library_digest):
+        sources.append(BotSource.read(copy, library.NAME))
+    return sources
+
+
+def describe(t: Tournament, fresh: bool) -> Description:
     return Description(
         name=t.name,
         game=spec_of(t.game),
         game_name=t.game.name,
         game_version=t.game.version,
-        bots=_notes(t.bots),
+        bots=notes_on(t.bots),
         format=t.format.name,
         games=t.games,
         ratings=t.ratings,
@@ -167,12 +172,13 @@ def _describe(t: Tournament, fresh: bool) -> Description:
         game_has_chance=t.game.chance,
         teams=[sides.of_seat for sides in t.teams],
         baselines=[entry.name for entry in t.baselines],
+        deal_salt=t.deal_salt,
         fresh=fresh,
         arena_version=__version__,
     )
 
 
-def _notes(bots: Iterable[Entry]) -> list[BotNote]:
+def notes_on(bots: Iterable[Entry]) -> list[BotNote]:
     return [
         BotNote(
             e.name,
@@ -199,7 +205,7 @@ def _screen(tournament: Tournament, session: Session, description: Description) 
         elif screening.interleaving.alone:
             log.info("%s plays one game at a time: %s", name, screening.interleaving.why)
     bots = tuple([found[entry.name].settled(entry) for entry in tournament.bots])
-    description.bots = _notes(bots)
+    description.bots = notes_on(bots)
     description.given_up = dict(sorted(session.given_up.items()))
     description.without_finish = sorted(session.without_finish)
     return replace(tournament, bots=bots)

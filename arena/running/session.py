@@ -51,26 +51,22 @@ class Session:
         self.on_output: Callable[[str, str], None] = lambda bot, text: None
         """Hears what a bot has printed."""
         self._told: set[str] = set()
-        self._copied: set[str] = set()
-        self._setup = Setup.of(tournament, seed)
+        self._copied: set[tuple[str, str]] = set()
+        self.setup = Setup.of(tournament, seed)
 
     def screen(
         self, entries: Sequence[Entry], seats: int, with_trial: bool = True
     ) -> dict[str, Screening]:
         """Load each bot, judge it and give it the trial. `play` then applies what was found."""
         require_playable(self.game, seats)
-        self._copy(entries)
+        self.copy(entries)
         found = {}
         for job, report in self._reports([Screen(entry, seats, with_trial) for entry in entries]):
             assert isinstance(job, Screen) and report.screening
             found[job.entry.name] = report.screening
         for entry in entries:
-            screening = found[entry.name]
-            self.assume(entry, screening.interleaving)
-            self.assume(screening.settled(entry), screening.interleaving)
-            if screening.without_finish:
-                self.without_finish.add(entry.name)
-        if self._setup.trusted:
+            self.apply(entry, found[entry.name])
+        if self.setup.trusted:
             self._warn_of_shared_files(
                 [n for n in sorted(found) if found[n].interleaving.uses_files]
             )
@@ -95,6 +91,13 @@ class Session:
                 "results are wrong: run it in the sandbox."
             )
 
+    def apply(self, entry: Entry, screening: Screening) -> None:
+        self.assume(entry, screening.interleaving)
+        self.assume(screening.settled(entry), screening.interleaving)
+        self.without_finish.discard(entry.name)
+        if screening.without_finish:
+            self.without_finish.add(entry.name)
+
     def assume(self, entry: Entry, way: Interleaving) -> None:
         self._interleaving[entry.fingerprint] = self._interleaving[entry.source.digest] = way
 
@@ -117,9 +120,9 @@ class Session:
     ) -> Iterator[tuple[Batch, Packed]]:
         """Results come in any order. `Packed.unpack()` gives their `Records`."""
         batches = list(batches)
-        self._copy(entry for batch in batches for entry in batch.table.bots)
+        self.copy(entry for batch in batches for entry in batch.table.bots)
         jobs = (
-            Play(batch, self._findings(batch), keep_moves, corrections.get(batch), stage)
+            Play(batch, self.findings(batch), keep_moves, corrections.get(batch), stage)
             for stage, batch in in_stages(batches, self._secret_deals)
         )
         for job, report in self._reports(jobs, on_wait):
@@ -129,12 +132,12 @@ class Session:
 
     def _play_unseen(self, batches: list[Batch]) -> Iterator[tuple[Batch, Records]]:
         """Games that count for nothing, and leave nothing in the logs."""
-        jobs = [(self._setup, Play(batch, self._findings(batch))) for batch in batches]
+        jobs = [(self.setup, Play(batch, self.findings(batch))) for batch in batches]
         for job, report in self._pool.run(jobs):
             assert isinstance(job, Play) and report.packed
             yield job.batch, report.packed.unpack()
 
-    def _findings(self, batch: Batch) -> Findings:
+    def findings(self, batch: Batch) -> Findings:
         bots = batch.table.bots
         return Findings(
             {entry.name: self.interleaving(entry) for entry in bots},
@@ -146,24 +149,34 @@ class Session:
             [entry.name for entry in bots if entry.name in self.without_finish],
         )
 
-    def _copy(self, entries: Iterable[Entry]) -> None:
+    def forget_all_but(self, entries: Iterable[Entry]) -> None:
+        """Their snapshots stay, since a worker may still have a process that reads one."""
+        kept = {text for e in entries for text in (e.fingerprint, e.source.digest)}
+        self._interleaving = {key: way for key, way in self._interleaving.items() if key in kept}
+        self._copied = {(digest, path) for digest, path in self._copied if digest in kept}
+
+    def copy(self, entries: Iterable[Entry]) -> None:
+        """Give the workers their snapshots."""
         for entry in entries:
-            if (key := entry.source.digest + entry.source.path) not in self._copied:
+            if (key := (entry.source.digest, entry.source.path)) not in self._copied:
                 self._copied.add(key)
                 snapshot(entry, self._pool.folder)
 
     def _reports(
         self, jobs: Iterable[Job], on_wait: Callable[[], None] = lambda: None
     ) -> Iterator[tuple[Job, Report]]:
-        for job, report in self._pool.run(((self._setup, job) for job in jobs), on_wait):
-            self.seconds += report.seconds
-            for name, seconds in report.bot_seconds.items():
-                self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds
-            for name, text in report.output.items():
-                self.on_output(name, text)
-            for notice in report.notices:
-                self._tell(notice)
+        for job, report in self._pool.run(((self.setup, job) for job in jobs), on_wait):
+            self.hear(report)
             yield job, report
+
+    def hear(self, report: Report) -> None:
+        self.seconds += report.seconds
+        for name, seconds in report.bot_seconds.items():
+            self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds
+        for name, text in report.output.items():
+            self.on_output(name, text)
+        for notice in report.notices:
+            self._tell(notice)
 
     def _tell(self, notice: str) -> None:
         if notice not in self._told:

@@ -68,14 +68,21 @@ class StoredGames:
             for meeting in meetings:
                 self._writer.plan(self._row(meeting.table).id, meeting)
 
-    def planned(self, bots: Sequence[Entry]) -> list[Meeting]:
+    def planned(self, bots: Sequence[Entry], only_with: str = "") -> list[Meeting]:
         entries, meetings = {entry.name: entry for entry in bots}, []
-        for row in self._writer.planned():
+        for row in self._writer.planned(only_with):
             if entries.keys() >= set(row.names):
                 table = Table.of(filled(entries[name] for name in row.names))
                 if row.fingerprint == table_fingerprint(self._settings, table, self._given_up):
                     meetings.append(Meeting(table, row.start, row.stop, bool(row.swapped)))
         return meetings
+
+    def forget(self, labels: Collection[str]) -> list[int]:
+        """For tables whose bots have changed. Returns the ids that they had."""
+        self._first_parts = {
+            key: at for key, at in self._first_parts.items() if key[0] not in labels
+        }
+        return [self._rows.pop(label).id for label in labels if label in self._rows]
 
     def dealt(self, meeting: Meeting) -> list[Batch]:
         """The meeting's games, with the deals that its table has in this store."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import secrets
 import sqlite3
@@ -61,6 +62,12 @@ class Store:
                 self.db.execute("INSERT INTO facts VALUES (?, ?)", row)
         return int(self.db.execute(query).fetchall()[0][0])
 
+    def seed_of(self, about: Description) -> int:
+        seed = self.secret_seed() if about.seed is None else about.seed
+        if not about.deal_salt:
+            return seed
+        return int.from_bytes(hashlib.sha256(f"{seed} {about.deal_salt}".encode()).digest()[:16])
+
     def run_numbers(self, *, only_finished: bool = False) -> list[int]:
         query = "SELECT number FROM runs WHERE finished >= ? ORDER BY number"
         return [number for (number,) in self.db.execute(query, (only_finished,)).fetchall()]
@@ -83,10 +90,10 @@ class Store:
             f"{self.folder.name} has no run {number}. {why}It has {ranges(numbers, 'run')}."
         )
 
-    def run(self, number: int | None = None) -> StoredRun:
-        """With no number, the usual one."""
+    def run(self, number: int | None = None, *, only_with: str = "") -> StoredRun:
+        """With no number, the usual one. `only_with` leaves out the tables that lack that bot."""
         about = self.description(self.usual_run() if number is None else number)
-        return StoredRun(self.db, self.folder, about)
+        return StoredRun(self.db, self.folder, about, only_with)
 
     def caveat(self, shown: Description, asked: int | None) -> str | None:
         """What to tell someone who asked for a run, or for none, and is shown this one."""

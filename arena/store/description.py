@@ -57,6 +57,8 @@ class Description:
     game_has_chance: bool = False
     teams: Sequence[Sequence[int]] = ()
     """Each seat's side, for each size of table that has teams."""
+    deal_salt: str = ""
+    """Only a served contest's final has one."""
     baselines: list[str] = field(default_factory=list)
     same_code: list[list[str]] = field(default_factory=list)
     """The groups of bots whose code is alike but for names and comments."""

@@ -55,22 +55,40 @@ class RunWriter:
 
         `sources` are snapshots of the bots, and `settings` is the fingerprint of the settings.
         """
-        self._db = db = store.db
-        self._about = about
-        about.run = max(store.run_numbers(), default=0) + 1
-        about.date = date_text(time.time())
-        with db:
-            for source in sources:
-                add_source(db, source)
-            about.bots = numbered(db, about.bots)
-            insert_run(db, about, fresh_for=settings if about.fresh else None)
-        # Bots that go by one placeholder meet the same deals, whatever their versions.
-        named = [note for note in about.bots if not note.placeholder]
-        self._deal_keys = deal_keys(db, named) if about.seed is None else {}
-        query = "SELECT coalesce(max(number), 0) FROM runs WHERE fresh_for = ?"
-        self._oldest_usable: int = db.execute(query, (settings,)).fetchone()[0]
+        self._db = store.db
         self._counted: dict[int, list[BatchPlace]] = defaultdict(list)
         self._committed = 0.0
+        with self._db:
+            self._begin(about, sources, settings if about.fresh else None)
+        query = "SELECT coalesce(max(number), 0) FROM runs WHERE fresh_for = ?"
+        self._oldest_usable: int = self._db.execute(query, (settings,)).fetchone()[0]
+
+    def _begin(
+        self, about: Description, sources: Iterable[BotSource], fresh_for: str | None
+    ) -> None:
+        self._about = about
+        about.run = self._db.execute("SELECT coalesce(max(number), 0) + 1 FROM runs").fetchone()[0]
+        about.date = date_text(time.time())
+        for source in sources:
+            add_source(self._db, source)
+        about.bots = numbered(self._db, about.bots)
+        insert_run(self._db, about, fresh_for)
+        # Bots that go by one placeholder meet the same deals, whatever their versions.
+        named = [note for note in about.bots if not note.placeholder]
+        self._deal_keys = deal_keys(self._db, named) if about.seed is None else {}
+
+    def begin_next(
+        self, about: Description, sources: Iterable[BotSource], without_tables: Iterable[int]
+    ) -> None:
+        """Go on with a new run under the same settings, which counts this one's other tables."""
+        dropped = [place.id for id in without_tables for place in self._counted.pop(id, ())]
+        with self.all_or_nothing():
+            self._begin(about, sources, None)
+            self._db.execute(
+                "UPDATE counted SET last_run = ?1 WHERE last_run = ?1 - 1 "
+                "AND batch_id NOT IN (SELECT value FROM json_each(?2))",
+                (about.run, json.dumps(dropped)),
+            )
 
     def __enter__(self) -> Self:
         return self
@@ -121,14 +139,17 @@ class RunWriter:
         row = table_id, meeting.start, meeting.stop, meeting.swapped
         self._db.execute("INSERT INTO planned VALUES (NULL, ?, ?, ?, ?)", row)
 
-    def planned(self) -> list[PlanRow]:
+    def planned(self, only_with: str = "") -> list[PlanRow]:
         """In order, all that was given to `plan`, apart from what `--fresh` has set aside."""
         query = (
-            "SELECT names, fingerprint, start, stop, swapped FROM planned "
-            "JOIN tables ON tables.id = table_id WHERE first_run >= ? ORDER BY planned.id"
+            "SELECT names, fingerprint, start, stop, swapped FROM tables "
+            "CROSS JOIN planned ON tables.id = table_id "
+            "WHERE first_run >= ? AND instr(names, ?) ORDER BY planned.id"
         )
-        rows = self._db.execute(query, (self._oldest_usable,))
-        return [PlanRow(json.loads(names), *rest) for names, *rest in rows]
+        values = self._oldest_usable, json.dumps(only_with) if only_with else "["
+        return [
+            PlanRow(json.loads(names), *rest) for names, *rest in self._db.execute(query, values)
+        ]
 
     def packed(self, batch_id: int, *, with_moves: bool = False) -> Packed:
         return read_batch(self._db, batch_id, with_moves=with_moves)

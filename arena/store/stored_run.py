@@ -39,17 +39,21 @@ class BatchPlace(NamedTuple):
 class StoredRun:
     """The batches that it had counted when this was made. A stored batch never changes."""
 
-    def __init__(self, db: sqlite3.Connection, folder: Path, description: Description) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, folder: Path, description: Description, only_with: str = ""
+    ) -> None:
         self.folder = folder
         self.description = description
         self._db = db
         query = (
             "SELECT label, names, copies, deal_key, start, stop, batch_id FROM counted "
             "JOIN batches ON batches.id = batch_id JOIN tables ON tables.id = table_id "
-            "WHERE last_run >= ?1 AND counted.first_run <= ?1"
+            "WHERE last_run >= ?1 AND counted.first_run <= ?1 AND instr(names, ?2)"
         )
         places: dict[tuple[str, ...], list[BatchPlace]] = defaultdict(list)
-        for row in db.execute(query, (description.run,)):
+        for row in db.execute(
+            query, (description.run, json.dumps(only_with) if only_with else "[")
+        ):
             places[row[:4]].append(BatchPlace(*row[4:]))
         self._places = {
             StoredTable(label, tuple(json.loads(names)), tuple(json.loads(copies)), key): sorted(of)
@@ -72,6 +76,10 @@ class StoredRun:
     def tables(self) -> list[StoredTable]:
         """By number of sides, then by label."""
         return sorted(self._places, key=lambda table: (table.sides, table.label))
+
+    def batch_ids(self, table: StoredTable) -> tuple[int, ...]:
+        """A batch that was stored later has a higher one."""
+        return tuple([place.id for place in self._places[table]])
 
     def records(self, table: StoredTable) -> Iterator[Records]:
         """A table's batches in order, one in memory at a time, without their moves."""

@@ -50,6 +50,10 @@ class Tournament:
     deadline: datetime | None = None
     new_processes: bool = False
     """Whether a bot that could remember earlier games gets new processes for each batch."""
+    needs_sandbox: bool = False
+    """Whether a worker whose system lacks part of the sandbox must refuse to play."""
+    deal_salt: str = ""
+    """Gives the whole tournament other deals than its seed alone would."""
     notices: tuple[str, ...] = ()
     """What the user should hear before the run, such as files that `all` leaves out."""
     file: str | None = None

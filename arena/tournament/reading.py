@@ -53,22 +53,28 @@ def read_tournament(
     bots_optional: bool = False,
 ) -> Tournament:
     """`bots_optional` is for checking a bot against a contest whose bots are not at hand."""
-    reader = _reader_of(source, workspace)
-    return reader.with_openings(reader.with_bots_if_any(reader.settings(), bots_optional))
+    t = (reader := _reader_of(source, workspace)).settings(budget_optional=bots_optional)
+    return reader.with_openings(reader.with_bots_if_any(t, bots_optional))
 
 
-def read_settings(file: str, workspace: Path) -> Tournament:
-    """A file without its bots and its openings."""
-    return _reader_of(file, workspace).settings(budget_optional=True)
+class OpenTournament:
+    """A contest's file, read once, for a field that is not yet complete."""
 
+    def __init__(self, file: str, workspace: Path) -> None:
+        self._reader = _reader_of(file, workspace)
+        self.settings = self._reader.settings(budget_optional=True)
+        """Without its bots and its openings."""
 
-def read_with_entrants(file: str, workspace: Path, joining: Sequence[Entry]) -> Tournament:
-    """A contest's file, with these bots besides its own. They get their params and roles from it.
+    def with_any_field(self, joining: Sequence[Entry]) -> Tournament:
+        """With these bots besides its own. They get their params and roles from the file.
 
-    The field may be of any size, since the format is not asked for its tables.
-    """
-    reader = _reader_of(file, workspace)
-    return reader.with_openings(reader.with_any_field(reader.settings(True), joining))
+        The field may be of any size, since the format is not asked for its tables.
+        """
+        return self._reader.with_openings(self._reader.with_any_field(self.settings, joining))
+
+    def with_whole_field(self, joining: Sequence[Entry]) -> Tournament:
+        """The same, as a run would have it."""
+        return self._reader.with_openings(self._reader.with_bots(self.settings, joining))
 
 
 def _reader_of(source: str | os.PathLike[str] | Mapping[str, Any], workspace: Path) -> "_Reader":
@@ -111,7 +117,7 @@ class _Reader:
         _refuse_misplaced(root)
         self.keys = Keys(root, _KEYS)
 
-    def settings(self, budget_optional: bool = False) -> Tournament:
+    def settings(self, *, budget_optional: bool) -> Tournament:
         keys, game = self.keys, self._game()
         settings: dict[str, Any] = {"seats": game._usual_seats}
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
@@ -149,7 +155,7 @@ class _Reader:
 
     def with_bots_if_any(self, t: Tournament, bots_optional: bool) -> Tournament:
         try:
-            return self._with_bots(t)
+            return self.with_bots(t)
         except ArenaError:
             if not bots_optional or t.format.varies_copies:
                 raise
@@ -200,8 +206,8 @@ class _Reader:
         kind = RoundRobin() if t.format.varies_copies else t.format
         return replace(t, bots=tuple(entrants.entries.values()), seats=seats, format=kind)
 
-    def _with_bots(self, t: Tournament) -> Tournament:
-        t, entrants = self._entrants(t, ())
+    def with_bots(self, t: Tournament, joining: Sequence[Entry] = ()) -> Tournament:
+        t, entrants = self._entrants(t, joining)
         settled, bots = t.format.enter_bots(self.keys, t.game, t.seats, entrants)
         no_teams = why_teams_are_ignored(t.game, settled.seat_counts(t.seats)[-1])
         notices = *entrants.notices, *settled.notices(t.game, t.rank_by), no_teams

@@ -14,7 +14,7 @@ async function unpack(id) {
 }
 
 // With no step given, a game opens at its first fault, or else at its start.
-async function load(id, step = null, seat = "") {
+async function load(id, step = null, seat = null) {
   pause();
   part("chosen-game").value = id;
   const [game, frames, parts] = await unpack(id);
@@ -23,6 +23,7 @@ async function load(id, step = null, seat = "") {
   Object.assign(viewer, { id, game, frames });
   const seats = game.viewpoints.map((index) => new Option(`seat ${index}: ${game.names[index]}`, index));
   part("seen-by").replaceChildren(new Option("nothing hidden", ""), ...seats);
+  seat ??= String(game.ownSeat);
   part("seen-by").value = seats.some(({ value }) => value === seat) ? seat : "";
   part("slider").max = frames.length - 1;
   part("game-id").textContent = id;
@@ -122,7 +123,7 @@ function show(at) {
   const scrolled = part("position").scrollTop;
   draw(viewer.at);
   part("position").scrollTop = scrolled;
-  const seat = seenBy() === null ? "" : `&seat=${seenBy()}`;
+  const seat = (seenBy() ?? viewer.game.ownSeat) === null ? "" : `&seat=${seenBy() ?? ""}`;
   part("link").href = `#game=${viewer.id}&step=${frame.step}${seat}`;
 }
 

@@ -87,7 +87,7 @@ class Ladder(Format):
             if spent and not behind:
                 return
             for meeting in meetings:
-                pairing.add(meeting, schedule.past.records(meeting))
+                pairing.add(meeting.table, schedule.past.records(meeting))
             rng = seeded(f"ladder {schedule.seed} {spending.total}")
             turns = [max(int(_GROWTH * count / schedule.games), 1) for count in games]
             if behind:

@@ -4,7 +4,8 @@ Bots are numbered from 0, in the order of their names. The estimate is always El
 leaderboard uses.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from random import Random
 
@@ -16,7 +17,7 @@ from arena.ratings.evidence import Evidence, Floats, Ratings, pair_weight
 from arena.tournament.records import Records
 from arena.tournament.repeats import Repeats
 from arena.tournament.roles import Role
-from arena.tournament.tables import Meeting
+from arena.tournament.tables import Table
 
 _SHARE_OF_ERROR = 0.5
 """Skills are drawn with this share of their errors. Much of an error is common to neighbours."""
@@ -25,6 +26,7 @@ _JITTER = 60
 much, and it keeps a bot from meeting only the same few rivals."""
 _REACH = 30
 """How many neighbours are tried, in search of a table that would not repeat its games."""
+_TRIES_AT_RANDOM = 8
 
 Seated = tuple[int, ...]
 """In rising order."""
@@ -58,15 +60,51 @@ class _TableSoFar:
 
 class Pairing:
     def __init__(self, bots: Sequence[Entry], roles: Sequence[Role], opening_lines: int) -> None:
-        self._index = {entry.name: number for number, entry in enumerate(bots)}
         self._at_table, self._opening_lines = sum(role.at_table for role in roles), opening_lines
-        self._roles = [([self._index[e.name] for e in role.bots], role.at_table) for role in roles]
+        self._index: dict[str, int] = {}
         self._tables: dict[Seated, _TableSoFar] = {}
         self._unvarying: set[int] = set()
         """The bots of the tables that have repeated."""
+        self.change_field(bots, roles, ())
 
-    def add(self, meeting: Meeting, played: Iterable[Records]) -> None:
-        seated = tuple([self._index[entry.name] for entry in meeting.table.bots])
+    def change_field(
+        self, bots: Sequence[Entry], roles: Sequence[Role], changed: Collection[str]
+    ) -> None:
+        """It forgets the tables of the bots that have `changed` or left."""
+        before, self._index = list(self._index), {entry.name: n for n, entry in enumerate(bots)}
+        self._roles = [([self._index[e.name] for e in role.bots], role.at_table) for role in roles]
+        now = [-1 if name in changed else self._index.get(name, -1) for name in before]
+        moved = ((tuple([now[bot] for bot in seated]), t) for seated, t in self._tables.items())
+        self._tables = {seated: table for seated, table in moved if -1 not in seated}
+        # A role that had one bot filled all its seats with it.
+        if (at_table := sum(role.at_table for role in roles)) != self._at_table:
+            self._at_table, self._tables = at_table, {}
+
+    def has_repeated(self, seated: Seated, games: int) -> bool:
+        """Whether it has played so many games, and only the same ones over again."""
+        table = self._tables.get(seated)
+        return bool(table and table.evidence < 1 and table.games >= games)
+
+    def tables_at_random(self, bots: Sequence[int], rng: Random) -> list[Seated]:
+        """A table for each of these, with rivals of any skill whom it has met least."""
+        in_round: Counter[Seated] = Counter()
+
+        def drawn(bot: int) -> Seated:
+            seated = []
+            for own, at_table in self._roles:
+                chosen = rng.sample(own, at_table)
+                seated += [bot, *chosen[1:]] if bot in own and bot not in chosen else chosen
+            return tuple(sorted(seated))
+
+        def met(seated: Seated) -> tuple[int, int]:
+            return in_round[seated], self._tables[seated].games if seated in self._tables else 0
+
+        for bot in bots:
+            in_round[min((drawn(bot) for _ in range(_TRIES_AT_RANDOM)), key=met)] += 1
+        return list(in_round.elements())
+
+    def add(self, table: Table, played: Iterable[Records]) -> None:
+        seated = tuple([self._index[entry.name] for entry in table.bots])
         if seated not in self._tables:
             self._tables[seated] = _TableSoFar(self._at_table, self._opening_lines)
         for records in played:

@@ -77,6 +77,12 @@ class Schedule:
             self._next_game[meeting.table.label] = meeting.stop
             self._note_first_seat(meeting)
 
+    def forget(self, labels: Iterable[str]) -> None:
+        """These tables have other versions of their bots now, and start again from game 0."""
+        for label in labels:
+            del self._next_game[label]
+            self._swapped.discard(label)
+
     def _with_first_seats_shared(self, meetings: list[Meeting]) -> list[Meeting]:
         """A meeting that completes a deal has no choice: it plays the game that is left."""
         duels = [index for index, meeting in enumerate(meetings) if _is_duel(meeting)]
