@@ -35,7 +35,11 @@ def keep_files(contest_folder: Path, files: Mapping[str, bytes]) -> str:
             for folder, _, names in os.walk(holder):
                 for name in ("", *names):
                     flush_to_disk(Path(folder, name))
-            new.rename(root / (digest if new.is_dir() else f"{digest}.py"))
+            try:
+                new.rename(root / (digest if new.is_dir() else f"{digest}.py"))
+            except OSError:
+                if not _path_of(root, digest).exists():  # or else another check was quicker
+                    raise
             flush_to_disk(root)
     return digest
 
@@ -44,9 +48,13 @@ def _path_of(root: Path, digest: str) -> Path:
     return root / digest if (root / digest).is_dir() else root / f"{digest}.py"
 
 
+def kept_path(contest_folder: Path, digest: str) -> Path:
+    return _path_of(contest_folder / _FOLDER, digest).resolve()
+
+
 def kept_source(contest_folder: Path, digest: str, game: Game, bot: str) -> BotSource:
     """Messages name it by the place that it has in bots/ when it plays."""
-    path = _path_of(contest_folder / _FOLDER, digest).resolve()
+    path = kept_path(contest_folder, digest)
     if not path.exists():
         raise ArenaError(f"{path}, the code of {bot}, is gone. Import its download again.")
     name = bot if path.is_dir() else f"{bot}.py"

@@ -4,10 +4,11 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from arena.contest.record import Entrant
-from arena.contest.roster import Key, Student, name_forms, students_in
+from arena.contest.roster import Student, name_forms, students_in
 from arena.contest.sheets import read_bytes, read_sheet, tidied
 from arena.errors import suggestion
 from arena.text import some_of
@@ -20,18 +21,10 @@ class Gradebook:
         self._data = read_bytes(path)
         self._sheet = sheet = read_sheet(self._data, path)
         self._column = self._column_named(column)
-        index: dict[Key, list[Entrant]] = {}
-        for entrant in entrants:
-            for key in _comparable(entrant.keys):
-                index.setdefault(key, []).append(entrant)
-        self._numbers: dict[int, int] = {}
+        students = {row.line: student for row, student in students_in(sheet)}
+        self._numbers = _matched(students, entrants)
         """By a row's line, its entrant's number."""
-        strangers = []
-        for row, student in students_in(sheet):
-            if match := _only_match(student, index):
-                self._numbers[row.line] = match.number
-            else:
-                strangers.append(f"{student.name} (line {row.line})")
+        strangers = [f"{s.name} (line {n})" for n, s in students.items() if n not in self._numbers]
         if not self._numbers:
             sheet.fail(sheet.header, "none of its students has an id or e-mail of the roster.")
         found = set(self._numbers.values())
@@ -80,16 +73,28 @@ class Gradebook:
         return text.encode(json.detect_encoding(self._data))
 
 
-def _comparable(keys: Iterable[Key]) -> set[Key]:
-    """What one file calls a student's id, another may call their number or their username."""
-    return {("id", value) for kind, value in keys if kind not in ("group", "participant")}
+def _matched(students: Mapping[int, Student], entrants: Sequence[Entrant]) -> dict[int, int]:
+    """What one file calls a student's id, another may call their number. So the kind of key that
+    matches most rows goes first, and the others only share out the students who are left."""
+    index: dict[str, set[Entrant]] = defaultdict(set)
+    for entrant in entrants:
+        for kind, value in entrant.keys:
+            if kind not in ("group", "participant"):
+                index[value].add(entrant)
+    by_kind: dict[str, dict[int, int]] = defaultdict(dict)
+    for line, student in students.items():
+        for kind, value in sorted(student.keys):
+            found = [entrant for entrant in index[value] if _agree(student, entrant)]
+            found = [entrant for entrant in found if entrant.id == student.id] or found
+            if len(found) == 1 and kind != "participant":
+                by_kind[kind][line] = found[0].number
+    numbers: dict[int, int] = {}
+    for matches in sorted(by_kind.values(), key=len, reverse=True):
+        taken = set(numbers.values())
+        numbers = {line: n for line, n in matches.items() if n not in taken} | numbers
+    return numbers
 
 
-def _only_match(student: Student, index: Mapping[Key, list[Entrant]]) -> Entrant | None:
-    """A row's own id and name decide, or else all its keys must lead to one student."""
-    found = {e.number: e for key in _comparable(student.keys) for e in index.get(key, ())}
-    forms = name_forms(student.name)
-    named = [entrant for entrant in found.values() if forms & name_forms(entrant.name)]
-    exact = [entrant for entrant in named if entrant.id == student.id]
-    by_email = [e for e in found.values() if e.email and e.email.lower() == student.email.lower()]
-    return next((each[0] for each in (exact, named, by_email) if len(each) == 1), None)
+def _agree(student: Student, entrant: Entrant) -> bool:
+    same_email = bool(student.email) and student.email.lower() == entrant.email.lower()
+    return same_email or bool(name_forms(student.name) & name_forms(entrant.name))

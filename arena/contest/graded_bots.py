@@ -6,20 +6,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from arena.contest.entries import is_an_entry
-from arena.contest.record import Entrant, Upload, contests_root, entrants_in
+from arena.contest.record import Entrant, Record, Upload, entrants_in
 from arena.contest.statuses import troubles
-from arena.contest.terms import Terms
+from arena.contest.terms import Terms, read_terms
 from arena.errors import ArenaError
 from arena.files import digest_of_files
 from arena.plugins.finding import BotFinder, folded
 from arena.plugins.source import BotSource, Entry
 from arena.store.database import Store
-from arena.store.description import Description
+from arena.store.description import BotNote, Description
 from arena.store.location import results_root
 from arena.store.sources import has_source, restore_source
-from arena.tournament.reading import read_settings
 
-NOTHING_HANDED_IN = "nothing was handed in"
+NOTHING_HANDED_IN = "nothing of theirs was found"
 
 
 @dataclass
@@ -29,14 +28,17 @@ class GradedBot:
     upload: Upload | None = None
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.has_remarks = bool(self.notes)
+        """From before its games, which add notes of their own."""
+
 
 def graded_bots(
     file: str, workspace: Path, run: int | None, scratch: Path
 ) -> tuple[Terms, list[GradedBot]]:
     """With a `run` of the tournament, the bots are as it had them, and are put in `scratch`."""
-    folder = contests_root(workspace) / read_settings(file, workspace).name
-    entrants, uploads = entrants_in(folder)
-    terms = Terms(file, workspace, [entrant.bot for entrant in entrants])
+    terms = read_terms(file, workspace)
+    entrants, uploads = entrants_in(terms.folder)
     bots = list(_imported(terms, entrants, uploads) if entrants else _in_the_file(terms))
     if run is not None:
         with Store(results_root(workspace) / terms.tournament.name) as store:
@@ -65,11 +67,24 @@ def _imported(
         own = uploads[entrant.number]
         upload = own[entrant.playing - 1] if entrant.playing else None
         notes = list(troubles(entrant, own, upload)) or [NOTHING_HANDED_IN] * (not own)
+        if entrant.is_disabled:
+            notes.append("the organiser has disabled them")
+        if own and not own[-1].passed and not own[-1].problem:
+            notes.append(f"upload {own[-1].number} has not been checked yet")
         for path in finder.paths(entrant.bot)[:1]:
             is_graded = upload and digest_of_files(str(path)) == upload.digest
             if not is_graded and not is_an_entry(workspace, path):
                 notes.append(f"{path.name} in bots/ was not imported, and so is not graded")
         yield GradedBot(entrant, terms.entry_of(entrant, upload) if upload else None, upload, notes)
+
+
+def _note_in(about: Description, entrant: Entrant, terms: Terms) -> BotNote | None:
+    """Their bot in the run, which may have had another name then."""
+    names = [entrant.bot]
+    if Record.exists(terms.folder):
+        with Record(terms.folder) as record:
+            names += record.bot_names(entrant.number)
+    return next((about.bot(name) for name in names if name in about.versions), None)
 
 
 def _as_in_run(
@@ -81,10 +96,9 @@ def _as_in_run(
     into: Path,
 ) -> GradedBot:
     name = bot.entrant.bot
-    if name not in about.versions:
+    if not (note := _note_in(about, bot.entrant, terms)):
         notes = [f"no bot in run {about.run}"] if uploads or bot.entry else bot.notes
         return GradedBot(bot.entrant, None, None, notes)
-    note = about.bot(name)
     if not has_source(store.db, note.digest):
         raise ArenaError(f"run {about.run} is from Arena 1.0, which did not keep the bots' code.")
     restore_source(store.db, note.digest, path := into / name / Path(note.shown).name)

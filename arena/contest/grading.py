@@ -157,6 +157,8 @@ def _notices(terms: Terms, grades: Sequence[Grade]) -> Iterator[str]:
 
     if without := [g for g in grades if not g.shares and g.bot.notes != [NOTHING_HANDED_IN]]:
         yield f"Look into why these have no bot, which their notes say: {students(without)}."
+    if doubtful := [g for g in grades if g.shares and g.bot.has_remarks]:
+        yield f"Another bot may have been meant by these. See their notes: {students(doubtful)}."
     for name, faults in sorted(sum((g.forfeits for g in grades), Counter[str]()).items()):
         yield (
             f"The baseline {name} had {counted(faults, 'fault')}, each a win for a student. Mend "

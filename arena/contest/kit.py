@@ -61,10 +61,11 @@ def _baseline(t: Tournament, name: str) -> Entry:
     raise ArenaError(f'"{name}" is not a baseline of {t.file}. {hint}')
 
 
-def kit_bytes(terms: Terms, given: Sequence[Entry]) -> bytes:
+def kit_bytes(terms: Terms, given: Sequence[Entry], server: str = "") -> bytes:
+    """`server` is the address of the site that takes the bots, if there is one."""
     require_playable(terms.tournament.game, terms.tournament.seats)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as kit:
-        for name, data in _files(terms, given):
+        for name, data in _files(terms, given, server):
             info = zipfile.ZipInfo(name)
             # A folder's files keep no modes, and any of them may be a bot's program.
             info.external_attr = (0o100755 if name.count("/") > 2 else 0o100644) << 16
@@ -72,11 +73,11 @@ def kit_bytes(terms: Terms, given: Sequence[Entry]) -> bytes:
     return buffer.getvalue()
 
 
-def _files(terms: Terms, given: Sequence[Entry]) -> Iterator[tuple[str, bytes | str]]:
+def _files(terms: Terms, given: Sequence[Entry], server: str) -> Iterator[tuple[str, bytes | str]]:
     t, spec = terms.tournament, spec_of(terms.tournament.game)
     bots = f"bots/{game_folder(t.game.name)}"
     own, rivals = _practice_bots(terms, given)
-    yield "README.md", _instructions(t, f"{bots}/{OWN}.py", own, rivals, given)
+    yield "README.md", _instructions(terms, f"{bots}/{OWN}.py", own, rivals, given, server)
     yield f"tournaments/{t.name}.yaml", _tournament_text(t, [own, *rivals, *given])
     for entry in (own, *rivals):
         seat = sides_of(t.game, t.seats).members[entry.sides[0]][0] if entry.sides else None
@@ -145,8 +146,14 @@ def _tournament_text(t: Tournament, bots: Sequence[Entry]) -> str:
 
 
 def _instructions(
-    t: Tournament, own_file: str, own: Entry, rivals: Sequence[Entry], given: Sequence[Entry]
+    terms: Terms,
+    own_file: str,
+    own: Entry,
+    rivals: Sequence[Entry],
+    given: Sequence[Entry],
+    server: str,
 ) -> str:
+    t, deadline = terms.tournament, terms.deadlines.general
     text = Path(__file__).with_name("kit_instructions.md").read_text("utf-8")
     template = Template(
         text, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
@@ -161,6 +168,7 @@ def _instructions(
         own=own,
         starter=rivals[0].name,
         given=given,
-        deadline=t.deadline and moment_text(t.deadline),
+        deadline=deadline and moment_text(deadline),
+        server=server,
     )
     return page

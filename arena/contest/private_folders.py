@@ -64,15 +64,13 @@ class PrivateFolders:
             bot=bot,
             row=row if row and row.games else None,
             ranked=self._ranked,
-            check=check.splitlines(),
+            check=check,
             has_failed=bool(uploads and uploads[-1].problem),
             played=next((u.number for u in reversed(uploads) if u.digest == digest), None),
             last=len(uploads),
             rivals=rivals,
             faults=fault_lists(faults),
-            log=log.read_text("utf-8", "replace")[:_LOG_CHARACTERS].splitlines()
-            if has_a_log
-            else [],
+            log=log.read_text("utf-8", "replace")[:_LOG_CHARACTERS] if has_a_log else "",
             replays=within_budget(self._game, lost),
         )
 
@@ -100,5 +98,5 @@ def _check_text(entrant: Entrant | None, uploads: Sequence[Upload]) -> str:
         return "\n".join(lines) or "Nothing was found that you had handed in."
     last = uploads[-1]
     if last.main:
-        lines.append(f"Your bot was taken from {last.main}.")
+        lines.append(f"Your bot was taken from {last.main}{last.remarks and '; '}{last.remarks}.")
     return "\n".join([*lines, last.report or f"No bot could be taken from it: {last.problem}."])

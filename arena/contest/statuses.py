@@ -39,14 +39,18 @@ def row_of(
 
 
 def troubles(entrant: Entrant, uploads: Sequence[Upload], playing: Upload | None) -> Iterator[str]:
-    """Why the bot that plays for them is not simply the last that they handed in."""
+    """Why the bot that plays for them may not be simply the last that they handed in."""
     if entrant.doubt:
         yield entrant.doubt
     if uploads and (last := uploads[-1]).problem:
-        yield last.problem.rstrip(".")
+        yield last.problem.rstrip(".") + f" (from {last.main})" * (
+            "no Bot subclass" in last.problem
+        )
         if playing:
             yield (
                 "it plays all the same"
                 if playing == last
                 else f"upload {playing.number} of {last.number} plays instead"
             )
+    if playing and playing.remarks:
+        yield playing.remarks

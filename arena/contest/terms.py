@@ -1,14 +1,14 @@
 """A contest's tournament file, read together with its entrants."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from arena.contest.deadlines import Deadlines
 from arena.contest.downloads.main_file import KnownCode
 from arena.contest.entries import is_an_entry, kept_source
-from arena.contest.record import Entrant, Upload, contests_root, entrants_in
+from arena.contest.record import Entrant, Record, Upload, contests_root
 from arena.contest.starting import starter_texts
 from arena.dates import moment_text
 from arena.files import files_of
@@ -17,7 +17,7 @@ from arena.plugins.finding import folded
 from arena.plugins.source import BotSource, Entry
 from arena.store.fingerprints import settings_fingerprint
 from arena.tournament.model import Tournament
-from arena.tournament.reading import read_settings, read_with_entrants
+from arena.tournament.reading import OpenTournament
 
 _NEWCOMER = "(newcomer)"
 """Shows which role someone gets whom the file does not name."""
@@ -27,15 +27,16 @@ _NO_FILES = BotSource("", "", "")
 class Terms:
     """Its tournament is never trusted, and its bots are only those of the organiser."""
 
-    def __init__(self, file: str, workspace: Path, names: Iterable[str] = ()) -> None:
-        """`names` are those of the entrants' bots."""
-        joining = [Entry(name, _NO_FILES) for name in (*names, _NEWCOMER)]
-        read = read_with_entrants(file, workspace, joining)
+    def __init__(self, file: OpenTournament, record: Record | None) -> None:
+        self.file = file
+        names = [entrant.bot for entrant in record.entrants()] if record else []
+        read = file.with_any_field([Entry(name, _NO_FILES) for name in (*names, _NEWCOMER)])
+        self.deadlines = Deadlines.of(read.deadline, record.facts() if record else {})
         self.says_trusted = read.trusted
         self._places = {folded(e.name): e for e in read.bots if e.source is _NO_FILES}
         own = tuple([entry for entry in read.bots if entry.source is not _NO_FILES])
         self.tournament: Tournament = replace(read, bots=own, trusted=False)
-        self.folder = contests_root(workspace) / read.name
+        self.folder = record.folder if record else folder_of(file)
         self._settings = settings_fingerprint(self.tournament, 0), read.seats
 
     @property
@@ -69,15 +70,17 @@ class Terms:
         library = copy_of(self.tournament.game._library_digest)
         return python_in(library) if library else []
 
-    def known_code(self) -> KnownCode:
+    def known_code(self, *, starter_may_play: bool = False) -> KnownCode:
         t = self.tournament
         own = [e.source.path for e in t.bots if not is_an_entry(t.workspace, Path(e.source.path))]
         examples = [code for path in own for code in python_in(path)]
-        return KnownCode(self.starters(), examples, self.library_code())
+        return KnownCode(
+            self.starters(), examples, self.library_code(), starter_may_play=starter_may_play
+        )
 
     def lateness(self, entrant: Entrant, upload: Upload) -> tuple[bool | None, str]:
         """Whether it came after their deadline, or None if that is not known; and a note on it."""
-        deadline = entrant.deadline or self.tournament.deadline
+        deadline = self.deadlines.of_entrant(entrant)
         if deadline and upload.time:
             return upload.time > deadline, _after(upload.time, deadline)
         if (
@@ -96,10 +99,16 @@ class Terms:
         return upload.marked_late, f"{upload.site} marks it late" * bool(upload.marked_late)
 
 
-def read_terms(file: str, workspace: Path) -> Terms:
-    """With the entrants that the contest's record has, if it has one."""
-    entrants, _ = entrants_in(contests_root(workspace) / read_settings(file, workspace).name)
-    return Terms(file, workspace, [entrant.bot for entrant in entrants])
+def folder_of(file: OpenTournament) -> Path:
+    return contests_root(file.settings.workspace) / file.settings.name
+
+
+def read_terms(path: str, workspace: Path) -> Terms:
+    """With the contest's record, if it has one."""
+    if not Record.exists(folder := folder_of(file := OpenTournament(path, workspace))):
+        return Terms(file, None)
+    with Record(folder) as record:
+        return Terms(file, record)
 
 
 def _after(time: datetime, deadline: datetime) -> str:

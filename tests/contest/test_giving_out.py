@@ -93,6 +93,7 @@ def test_nothing_private_is_given_out_and_nobody_gets_anothers(space, seed):
             assert (folder / "index.html").read_text().count("<script>") == 1
 
 
+@pytest.mark.slow
 def test_publishing_again_leaves_nothing_stale_and_touches_nothing_else(space):
     cup = PigContest(space)
     cup.hand_in({"ada": pig_bot(5), "ben": pig_bot(6)})

@@ -40,7 +40,9 @@ def test_the_sheet_has_a_row_for_everyone_and_agrees_with_the_games(cup):
         ("0", "no_bot", "no_bot"),
         ("0", "no_bot", "no_bot"),
     ]
-    assert "SyntaxError" in rows["cy"]["note"] and rows["di"]["note"] == "nothing was handed in"
+    assert (
+        "SyntaxError" in rows["cy"]["note"] and rows["di"]["note"] == "nothing of theirs was found"
+    )
     games = list(csv.DictReader(io.StringIO(cup.space.cli("export", "grades/cup").stdout)))
     own = [game for game in games if (game["bot"], game["table"]) == ("ada", "ada easy")]
     assert len(own) == 60 and sum(game["seat"] == "0" for game in own) == 30
@@ -63,6 +65,7 @@ def test_equal_bots_get_equal_grades_and_no_entry_changes_another(cup, seed):
     assert after["aaa"] == rows["aaa"] and results(after["newcomer"]) == results(rows["aaa"])
 
 
+@pytest.mark.slow
 def test_the_graded_deals_are_not_the_leaderboards(cup):
     cup.hand_in({"ada": pig_bot(15)})
     done, _ = cup.grade()
@@ -75,6 +78,7 @@ def test_the_graded_deals_are_not_the_leaderboards(cup):
     assert len(graded) == len(ranked) and graded != ranked
 
 
+@pytest.mark.slow
 def test_a_graded_game_can_be_replayed_and_stepped_through_for_an_appeal(cup):
     cup.hand_in({"ada": pig_bot("self.rng.randrange(30) + 0 // (view.total != 11)")}, latest=True)
     row = cup.grade()[1]["ada"]
@@ -144,6 +148,7 @@ def test_with_roles_a_student_meets_the_baselines_of_the_other_role(space):
 
 
 @pytest.mark.parametrize("site", SITES[:4])
+@pytest.mark.slow
 def test_the_gradebook_is_the_sites_own_file_with_one_column_filled(cup, site):
     pupils = [Pupil(n, "Alex", "Kim", [(IN_TIME, {"a.py": pig_bot(n)})]) for n in (21, 1)]
     download, roster = write_download(cup.space, site, pupils)
@@ -254,3 +259,21 @@ def test_partners_both_get_their_entry_and_are_not_listed_as_alike(cup):
     assert results(rows["a"]) == results(rows["b"]) and rows["a"]["easy_share"]
     similar = rows_of(done.folder / "similar.csv")
     assert [(row["id_a"], row["id_b"]) for row in similar] == [("a", "c"), ("b", "c")]
+
+
+def test_a_row_of_the_gradebook_gets_its_own_points_and_not_a_namesakes(cup):
+    cup.space.write("r.csv", "id,name\n5,Wei Zhang\n6,Wei Zhang\n")
+    cup.space.write("d/5.py", pig_bot(1)), cup.space.write("d/6.py", pig_bot(21))
+    cup.take("d", "r.csv")
+    cup.space.write("b.csv", 'Student,ID,SIS User ID,HW\n"Zhang, Wei",6,5,\n"Zhang, Wei",88,6,\n')
+    done, _ = cup.grade(gradebook=("b.csv", "HW"))
+    assert [row["HW"] for row in rows_of(done.folder / "gradebook.csv")] == ["0", "42.5"]
+
+
+def test_an_earlier_run_is_its_students_own_after_their_aliases_change(cup):
+    cup.hand_in({"ada": pig_bot(21), "ben": pig_bot(1)})
+    arena.run(cup.file)
+    cup.space.write("r.csv", "id,name,alias\nada,Real Ada,one\nben,Real Ben,two\n")
+    cup.space.write("d/Real Ada.py", pig_bot(21))
+    cup.take("d", "r.csv")
+    assert [row["points"] for row in cup.grade(run=1)[1].values()] == ["42.5", "0"]

@@ -168,11 +168,14 @@ def test_the_same_code_handed_in_again_is_not_late(cup):
 
 def test_a_new_roster_renames_and_withdraws_bots(cup):
     cup.hand_in({"ada": pig_bot(5, "ADA"), "ben": pig_bot(6, "BEN"), "cy": pig_bot(7, "CY")})
-    cup.space.write("roster.csv", "id,name,alias\nada,Real Ada,ben\nben,Real Ben,Ada's twin\n")
+    cup.space.write("roster.csv", "id,name,alias\nada,Real Ada,ada\nben,Real Ben,Ada's twin\n")
     done = cup.take("inbox", "roster.csv")
     assert "Real Cy" in done.notices[0] and "cy.py" in done.unmatched
-    assert "ADA" in cup.code_of("ben") and "BEN" in cup.code_of("Ada_s_twin")
-    assert cup.code_of("ada") is None and cup.code_of("cy") is None
+    assert "ADA" in cup.code_of("ada") and "BEN" in cup.code_of("Ada_s_twin")
+    assert cup.code_of("ben") is None and cup.code_of("cy") is None
+    cup.space.write("roster.csv", "id,name,alias\nada,Real Ada,ben\n")
+    with pytest.raises(ArenaError, match='"ben" is, or has been, another entrant'):
+        cup.take("inbox", "roster.csv")
 
 
 @pytest.mark.parametrize("alias", ["easy", "Uniform"])
@@ -246,3 +249,56 @@ def test_links_and_paths_of_the_download_itself_fail_only_their_student(cup):
     done = cup.take(cup.space.write("d.zip", zipped(files)))
     assert "leads outside" in done.rows[1].note and done.unmatched == ["/cy.py", "../cy.py"]
     assert b"SECRET" not in b"".join(files_under(cup.root / "contests").values())
+
+
+def test_an_id_that_is_canvass_only_by_chance_takes_nobodys_place(cup):
+    files = {"leeann_79_53_a.py": pig_bot(5, "ANN"), "okriben_4_56_a.py": pig_bot(6, "BEN")}
+    cup.space.write("r.csv", "id,name\n4,Ann Lee\n")
+    (row,) = cup.take(cup.space.write("d.zip", zipped(files)), "r.csv").rows
+    assert "ANN" in cup.code_of(row.bot)
+
+
+def test_the_right_roster_takes_back_what_a_wrong_one_gave(cup):
+    download = cup.space.write("d.zip", zipped({"x_4_56_a.py": pig_bot(6, "BEN")}))
+    cup.space.write("r.csv", "id,name\n4,Ann Lee\n")
+    cup.take(download, "r.csv")
+    cup.space.write("r.csv", 'Student,ID,SIS User ID\n"Lee, Ann",79,4\n"Okri, Ben",4,9\n')
+    ann, ben = cup.take(download, "r.csv").rows
+    assert cup.code_of(ann.bot) is None and "BEN" in cup.code_of(ben.bot)
+
+
+def test_entries_follow_their_students_when_a_roster_is_numbered_anew(cup):
+    cup.space.write("r.csv", "id,name\n1,Al A\n2,Bo B\n")
+    cup.space.write("d/1.py", pig_bot(5, "AL")), cup.space.write("d/2.py", pig_bot(6, "BO"))
+    cup.take("d", "r.csv")
+    cup.space.write("r.csv", "id,name\n1,Aa New\n2,Al A\n3,Bo B\n")
+    cup.space.write("e/Aa New.py", BROKEN)
+    al, bo, new = (cup.code_of(row.bot) for row in cup.take("e", "r.csv").rows)
+    assert new is None and "AL" in al and "BO" in bo
+
+
+@pytest.mark.parametrize("name", ["2_final_Al_A.py", "final_s14.py", "ben_okri.py"])
+def test_a_file_name_that_mentions_two_students_is_a_doubt(cup, name):
+    rows = "1,Al A,ben\n2,Bo B,\ns13,Cy C,final\ns14,Ben Okri,\n"
+    cup.space.write("r.csv", f"id,name,alias\n{rows}"), cup.space.write(f"d/{name}", pig_bot())
+    assert sorted(statuses(cup.take("d", "r.csv")).values()) == ["failed"] * 2 + ["missing"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("final.py", "failed"), ("final.7z", "failed"), ("essay.pdf", "entered")]
+)
+def test_a_later_file_that_is_no_bot_is_neither_ignored_nor_makes_the_bot_late(cup, name, status):
+    files = {"al_1_100_my_bot.py": pig_bot(), f"al_LATE_1_900_{name}": "class MyBot: pass"}
+    download = cup.space.write("d.zip", zipped(files))
+    assert statuses(cup.take(download)) == {"1": status}
+    cup.take(download)
+    row = cup.grade()[1]["1"]
+    assert row["late"] == "no" and (name in row["note"]) == (status == "failed")
+
+
+def test_work_that_is_settled_by_hand_keeps_its_late_mark_and_stays(cup):
+    files = {"bo_LATE_2_200_a.py": pig_bot(5, "A"), "bo_LATE_2_201_b.py": pig_bot(6)}
+    cup.take(download := cup.space.write("d.zip", zipped(files)))
+    cup.space.write("fix/2.py", files["bo_LATE_2_200_a.py"])
+    assert statuses(cup.take("fix")) == {"2": "late"}
+    assert statuses(cup.take(download)) == {"2": "unchanged"}

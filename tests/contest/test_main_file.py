@@ -162,7 +162,7 @@ def test_a_notebook_keeps_what_its_bot_needs_however_that_was_set():
     found = namespace_of(
         "from google.colab import drive\ndrive.mount('/x')\n!echo it's\nimport arena",
         "%%time\nLIMIT = 5\nTABLE = {}\nODD = (7\n% 2)\nfiles = !ls",
-        "def fill():\n    for n in range(3):\n        %time x\n        TABLE[n] = n\nfill()",
+        "def fill():\n    for n in range(3):\n        %env x\n        TABLE[n] = n\nfill()",
         "LIMIT += 1\nprint(LIMIT, no_such)\nplt.plot(TABLE)\nlen?",
         "class Mine(arena.Bot):\n    old = True",
         "class Mine(arena.Bot):\n    def act(self, view):\n      return LIMIT, TABLE, ODD, late()",
@@ -182,3 +182,29 @@ def test_a_mistake_in_a_notebooks_last_bot_is_not_hidden_by_an_earlier_one():
     with pytest.raises(SyntaxError):
         namespace_of(BOT, BOT.replace("view):", "view)"))
     assert namespace_of(BOT.replace("view):", "view)"), BOT)["Mine"]
+
+
+@pytest.mark.parametrize("call", ["print(train(T))", "%time train(T)", "loss = train(T)"])
+def test_a_notebooks_training_is_kept_however_it_is_called(call):
+    cells = "T = {}", "def train(table):\n    table[1] = 2", pig_bot("T[1]"), call
+    assert namespace_of(*cells)["T"] == {1: 2}
+
+
+@pytest.mark.parametrize(
+    ("files", "remark"),
+    [
+        ({"test_bot.py": BOT, "old/a.py": pig_bot(1)}, "passed over: test_bot.py"),
+        ({"a.py": pig_bot("len(open('q.json'))"), "q.json": ""}, "it names q.json"),
+        ({"n.ipynb": notebook(BOT, pig_bot(1))}, "that of cell 3 was taken"),
+        ({"n.ipynb": notebook(f"{BOT}    def train(self): pass", "Mine().train()")}, "of train()"),
+    ],
+    ids=range(4),
+)
+def test_what_is_left_out_but_may_have_mattered_is_remarked_on(files, remark):
+    (told,) = bot_of(files).remarks
+    assert remark in told
+
+
+def test_a_sparring_partner_that_derives_from_the_bot_is_not_taken_for_it():
+    with pytest.raises(ArenaError, match="which is the bot"):
+        bot_of({"mine.py": BOT, "spar.py": "from mine import Mine\nclass Dummy(Mine): pass"})

@@ -58,7 +58,9 @@ def _attempts(files: list[_File]) -> Iterator[Attempt]:
         new |= {file.given_name: file.member.at(file.given_name) for file in data}
         earlier, last = frozenset(so_far.keys() - new), together[-1]
         so_far |= new
-        yield Attempt("Canvas", list(so_far.values()), None, last.number, last.is_late, earlier)
+        yield Attempt(
+            "Canvas", list(so_far.values()), None, last.number, last.is_late, earlier=earlier
+        )
 
 
 def _in_uploads(files: list[_File]) -> list[list[_File]]:

@@ -12,6 +12,7 @@ from arena.contest.downloads.syntax import (
     TOO_MUCH,
     base_names,
     bot_classes,
+    can_act,
     classes_in,
     imported_names,
     renamed_imports,
@@ -20,7 +21,6 @@ from arena.contest.downloads.syntax import (
 from arena.contest.downloads.unpacking import ARCHIVE, Files
 from arena.decoding import decode_python
 from arena.errors import ArenaError
-from arena.plugins.likeness import without_names
 from arena.plugins.source import PROGRAM_ENTRY, PYTHON_ENTRY
 from arena.text import clip, some_of
 
@@ -39,27 +39,33 @@ class BotFiles:
     """What the main file was called."""
     files: Files
     """One file alone has an empty path."""
+    remarks: tuple[str, ...] = ()
+    """On what was left out, although it may have mattered."""
 
 
 class KnownCode:
     """What the organiser gave out, and so may come back among a student's own files."""
 
     def __init__(
-        self, starters: Iterable[str], examples: Iterable[bytes], library: Iterable[bytes]
+        self,
+        starters: Iterable[str],
+        examples: Iterable[bytes],
+        library: Iterable[bytes],
+        *,
+        starter_may_play: bool = False,
     ) -> None:
-        starters, library = list(starters), list(library)
-        self._starters = {_as_written(text) for text in starters}
-        self._like_a_starter = {_form(text.encode()) for text in starters}
+        self._starters = set(map(_as_written, starters))
+        self._starter_may_play, library = starter_may_play, list(library)
         self._examples = {tuple(code.split()) for code in (*examples, *library)}
         trees = list(filter(None, map(tree_of, library)))
         self.bases = {cls.name for cls in bot_classes(trees)}
         """The library's classes for bots to derive from."""
 
     def is_the_starter(self, code: bytes) -> bool:
-        return _as_written(code) in self._starters
+        return not self._starter_may_play and _as_written(code) in self._starters
 
     def is_an_example(self, code: bytes) -> bool:
-        return tuple(code.split()) in self._examples or _form(code) in self._like_a_starter
+        return tuple(code.split()) in self._examples or _as_written(code) in self._starters
 
 
 def _as_written(code: bytes | str) -> object:
@@ -74,16 +80,9 @@ def _as_written(code: bytes | str) -> object:
         return code
 
 
-def _form(code: bytes) -> object:
-    try:
-        return without_names(code) if tree_of(code) else code
-    except TOO_MUCH:
-        return code
-
-
 def bot_among(handed_in: Files, known: KnownCode, earlier: Iterable[str] = ()) -> BotFiles:
     """Raises if there is none, or if there are several. One in the `earlier` files gives way."""
-    files, code = _as_python(handed_in, known)
+    files, code, remarks = _as_python(handed_in, known)
     programs = [path for path in files if posixpath.basename(path) == PROGRAM_ENTRY]
     homes = tuple([path.removesuffix(PROGRAM_ENTRY) for path in programs])
     mains = [path for path in _with_a_bot(code, known) if not path.startswith(homes)]
@@ -98,23 +97,61 @@ def bot_among(handed_in: Files, known: KnownCode, earlier: Iterable[str] = ()) -
         if not mains:
             raise ArenaError(_why_none(handed_in, code))
         code |= {path: files[path] for path in mains}
+    found = mains
     if len(mains) + len(programs) > 1:
         mains = _without_helpers(mains, code, known, bool(programs))
     old = tuple([f"{_PYTHON.sub('.py', ARCHIVE.sub('', name))}/" for name in earlier])
     several = [path for path in mains + programs if not f"{path}/".startswith(old)]
     if len(several := sorted(several or mains + programs)) > 1:
-        raise ArenaError(
-            f"it is not clear which is the bot: {some_of([clip(p, 60) for p in several], 4)}"
-        )
+        raise ArenaError(f"it is not clear which is the bot: {_listed(several)}")
     (main,) = several
-    if main in programs:
-        return BotFiles(main, _beside(main, files, [], ""))
-    return _python_bot(main, files, code, untouched)
+    own = (
+        _beside(main, files, [], "")
+        if main in programs
+        else _of_python(main, files, code, untouched)
+    )
+    new = [
+        p
+        for p in files
+        if not f"{p}/".startswith(old) and not _DOCUMENT.search(p.replace(".ipynb", ""))
+    ]
+    if f"{main}/".startswith(old) and new and not any(files[p] in own.values() for p in new):
+        raise ArenaError(f"what came last is no bot, and no part of one: {_listed(new)}")
+    others = [
+        path
+        for path in found
+        if code[path] not in own.values() and not known.is_an_example(code[path])
+    ]
+    told = [
+        *remarks.get(main, ()),
+        *[f"another bot was passed over: {_listed(others)}"] * bool(others),
+    ]
+    return BotFiles(main, own, (*told, *_on_data(main, files, code)))
 
 
-def _as_python(handed_in: Files, known: KnownCode) -> tuple[Files, Files]:
-    """All the files, with those that notebooks write; and of these the Python code."""
+def _listed(paths: Iterable[str]) -> str:
+    return some_of([clip(path, 60) for path in paths], 4)
+
+
+def _on_data(main: str, files: Files, code: Files) -> list[str]:
+    """A bot's current folder is not its own, so a plain name finds nothing."""
+    text = _text(code.get(main, b""))
+    names = {posixpath.basename(path) for path in files.keys() - code.keys()}
+    named = [
+        name
+        for name in sorted(names)
+        if "." in name and re.search(rf"{re.escape(name)}[\"']", text)
+    ]
+    if not named or "__file__" in text:
+        return []
+    return [f"it names {_listed(named)}, but can find a file only by way of __file__"]
+
+
+def _as_python(handed_in: Files, known: KnownCode) -> tuple[Files, Files, dict[str, list[str]]]:
+    """All the files, with those that notebooks write; of these the Python code; and remarks on
+    each notebook."""
     files, code, damaged = {}, {}, None
+    remarks: dict[str, list[str]] = {}
     for path, data in handed_in.items():
         if _PYTHON.search(path):
             path = path if (plain := _PYTHON.sub(".py", path)) in handed_in else plain
@@ -123,7 +160,7 @@ def _as_python(handed_in: Files, known: KnownCode) -> tuple[Files, Files]:
     for path in [path for path in files if path.lower().endswith(".ipynb")]:
         folder, name = posixpath.split(path)
         try:
-            written = files_of_notebook(name, files[path], known.bases)
+            written, remarks[path] = files_of_notebook(name, files[path], known.bases)
         except ArenaError as error:
             written, damaged = {}, error
         for own, data in written.items():
@@ -133,7 +170,7 @@ def _as_python(handed_in: Files, known: KnownCode) -> tuple[Files, Files]:
                 code[own_path] = data
     if damaged and not any(_A_BOT.search(_text(data)) for data in code.values()):
         raise damaged
-    return files, code
+    return files, code, remarks
 
 
 def _text(code: bytes) -> str:
@@ -169,7 +206,7 @@ def _last_resort(files: Files, code: Files) -> list[str]:
 
 
 def _why_none(handed_in: Files, code: Files) -> str:
-    names = some_of([clip(path, 60) for path in code or handed_in], 4)
+    names = _listed(code or handed_in)
     if not handed_in:
         return "it holds no files"
     if code or any(path.lower().endswith(".ipynb") for path in handed_in):
@@ -207,7 +244,12 @@ def _builds_on(path: str, other: str, trees: dict[str, ast.Module]) -> bool:
     theirs = {cls.name for cls in classes_in(trees[other].body)}
     theirs |= {new for old, new in renamed_imports(trees[path]) if old in theirs}
     derives = any(base_names(cls) & theirs for cls in classes_in(trees[path].body))
-    return derives or posixpath.basename(path) == PYTHON_ENTRY
+    if posixpath.basename(path) in (PYTHON_ENTRY, "my_bot.py"):
+        return True
+    # Otherwise it may be a sparring partner, derived from the real bot.
+    return derives and (
+        "base" in other.lower() or not any(map(can_act, classes_in(trees[other].body)))
+    )
 
 
 def _is_exported(path: str, trees: dict[str, ast.Module]) -> bool:
@@ -233,10 +275,10 @@ def _needs_others(main: str, files: Files, code: Files) -> bool:
     return bool(neighbours and (not tree or neighbours & imported_names(tree)))
 
 
-def _python_bot(main: str, files: Files, code: Files, untouched: list[str]) -> BotFiles:
+def _of_python(main: str, files: Files, code: Files, untouched: list[str]) -> Files:
     """It loses its file's name, which may be its author's."""
     if not _needs_others(main, files, code):
-        return BotFiles(main, {"": code[main]})
+        return {"": code[main]}
     all_code = "".join(map(_text, code.values()))
     name = posixpath.basename(main)
     others = _beside(main, files, [main, *untouched], all_code)
@@ -246,7 +288,7 @@ def _python_bot(main: str, files: Files, code: Files, untouched: list[str]) -> B
         )
     if re.search(rf"(?m)^\s*(from|import) +{re.escape(name.removesuffix('.py'))}\b", all_code):
         others[name] = code[main]
-    return BotFiles(main, {PYTHON_ENTRY: code[main], **others})
+    return {PYTHON_ENTRY: code[main], **others}
 
 
 def _beside(main: str, files: Files, left_out: list[str], code: str) -> Files:

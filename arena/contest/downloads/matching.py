@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from arena.contest.downloads.senders import Attempt, Sender
 from arena.contest.record import Entrant
@@ -15,11 +16,21 @@ _SITES_OWN = ("canvas", "participant", "github")
 
 @dataclass
 class Matches:
-    """Both mappings are by the entrants' numbers."""
+    """Entrants go by their numbers."""
 
     attempts: dict[int, list[Attempt]] = field(default_factory=lambda: defaultdict(list))
     doubts: dict[int, str] = field(default_factory=dict)
     strangers: list[str] = field(default_factory=list)
+    owners: dict[tuple[str, str], set[int]] = field(default_factory=lambda: defaultdict(set))
+    """By a site and a sender's id there."""
+    teams: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """By what was handed in, as `Sender.shown`."""
+
+    def give(self, number: int, sender: Sender) -> None:
+        self.teams[sender.shown].add(number)
+        for attempt in sender.attempts:
+            self.attempts[number].append(replace(attempt, sender=sender.id, shown=sender.shown))
+            self.owners[attempt.site, sender.id].add(number)
 
 
 class Matcher:
@@ -45,7 +56,15 @@ class Matcher:
         return set()
 
     def _named(self, sender: Sender) -> set[int]:
-        return self._by_name.get(letters_of(sender.name), set())
+        if named := self._by_name.get(letters_of(sender.name)):
+            return named
+        words, found = sender.words, set()
+        for start, stop in combinations(range(len(words) + 1), 2):
+            if stop - start > 1:
+                found |= self._by_name.get(letters_of("".join(words[start:stop])), set())
+            elif start and len(words[start]) > 2:
+                found |= self._by_key.get(key("id", words[start]), set())
+        return found
 
     def _in_group(self, sender: Sender) -> set[int]:
         return {n for each in sender.keys if each[0] == "group" for n in self._by_key.get(each, ())}
@@ -59,21 +78,37 @@ class Matcher:
     def match(self, senders: Sequence[Sender]) -> Matches:
         matches = Matches()
         by_name: list[Sender] = []
+        chance_ids = self._chance_ids(senders)
         for sender in senders:
             keyed, named = self._keyed(sender), self._named(sender)
+            if sender.id in chance_ids:
+                keyed = set()
             if sender.attempts[0].site == "Moodle":  # whose numbers may be another assignment's
                 keyed &= named
             if not keyed and (group := self._in_group(sender)):
                 for number in group:
-                    matches.attempts[number] += sender.attempts
+                    matches.give(number, sender)
             elif not keyed:
                 by_name.append(sender)
             elif len(keyed) == 1 and (not named or keyed <= named):
-                matches.attempts[min(keyed)] += sender.attempts
+                matches.give(min(keyed), sender)
             else:
                 self._doubt(matches, sender, keyed | named, "is named as different students")
         self._match_names(by_name, matches, {s.keys[0][0] for s in senders if self._fits(s)})
         return matches
+
+    def _chance_ids(self, senders: Sequence[Sender]) -> set[str]:
+        """Canvas's ids that may equal one of a roster's own only by chance: no name supports the
+        match, and either most others have none or that student's name is on other work."""
+        of_canvas = [sender for sender in senders if sender.attempts[0].site == "Canvas"]
+        keyed = [sender for sender in of_canvas if self._keyed(sender)]
+        named_elsewhere = {n for s in of_canvas if not self._keyed(s) for n in self._named(s)}
+        return {
+            sender.id
+            for sender in keyed
+            if sender.keys[0] not in self._by_key and not self._fits(sender)
+            if 2 * len(keyed) <= len(of_canvas) or self._keyed(sender) & named_elsewhere
+        }
 
     def _fits(self, sender: Sender) -> bool:
         """Whether its key and its name agree, which shows that the roster has the site's keys."""
@@ -95,7 +130,8 @@ class Matcher:
                 for each in (sender, *others):
                     self._doubt(matches, each, {number}, "is from one of several of this name")
             else:
-                matches.attempts[number] += [a for s in (sender, *others) for a in s.attempts]
+                for each in (sender, *others):
+                    matches.give(number, each)
 
     def _may_be(self, sender: Sender, number: int, matches: Matches, kinds_known: set[str]) -> bool:
         """Whether a sender whose keys are not on the roster may be this namesake."""

@@ -15,6 +15,7 @@ from arena.errors import ArenaError
 
 _MOST_STATEMENTS, _MOST_MAGICS = 2000, 100
 _MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w., ]+=\s*[%!].*|[\w.]+\?\??\s*|(?:pip|cd|ls)\b.*)")
+_INDENT_AND_TIMED = re.compile(r"^(\s*)(?:%time +(.*))?")
 _CELL_MAGICS_OF_PYTHON = ("time", "timeit", "capture", "prun", "python", "python3")
 _ONLY_SHOW = frozenset({"print", "display", "pprint", "help", "plt", "sns"})
 _PLAY = frozenset({"run", "load_bot", "compare", "tune"})
@@ -62,10 +63,13 @@ class _Statement:
         return {symbol.get_name() for symbol in self._globals if symbol.is_referenced()}
 
 
-def files_of_notebook(name: str, data: bytes, bases: Collection[str]) -> dict[str, bytes]:
-    """The files that its cells write, and under its own name its bot, if it defines one."""
+def files_of_notebook(
+    name: str, data: bytes, bases: Collection[str]
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files that its cells write, and under its own name its bot, if it defines one. Then
+    remarks on what was left out."""
     files: dict[str, bytes] = {}
-    statements, broken = [], []
+    statements, broken, remarks = [], [], []
     for number, text in _code_cells(name, data):
         head, _, rest = text.lstrip().partition("\n")
         if written := re.fullmatch(r"%%(?:writefile|file) +(-a +)?[\"']?(.+?)[\"']?\s*", head):
@@ -89,8 +93,22 @@ def files_of_notebook(name: str, data: bytes, bases: Collection[str]) -> dict[st
         # Its last word on the bot has a mistake, and the check will say where.
         files[name] = _encoded("\n".join([f"# cell {broken[-1][0]}", *broken[-1][1], ""]))
     elif bots:
-        files[name] = _encoded(_text_of(_needed_by(bots, statements)))
-    return files
+        kept = _needed_by(bots, statements)
+        files[name] = _encoded(_text_of(kept))
+        remarks = list(_remarks(bots, [s for s in statements if s not in kept]))
+    return files, remarks
+
+
+def _remarks(bots: list[_Statement], left_out: list[_Statement]) -> Iterator[str]:
+    classes = [bot.node for bot in bots if isinstance(bot.node, ast.ClassDef)]
+    if len({cls.name for cls in classes}) < len(classes):
+        yield f"it defines its bot more than once, and that of cell {bots[-1].cell} was taken"
+    methods = {getattr(node, "name", "") for cls in classes for node in cls.body}
+    methods -= {"", "act", "finish", "policy"}
+    for statement in (statement for statement in left_out if statement.runs_code):
+        if called := methods & {getattr(n, "attr", "") for n in ast.walk(statement.node)}:
+            yield f"cell {statement.cell} was left out, with its call of {min(called)}()"
+            return
 
 
 def _encoded(text: str) -> bytes:
@@ -122,7 +140,8 @@ def _without_magics(text: str) -> list[str]:
         at = next((at for at in range(blamed, -1, -1) if _MAGIC.fullmatch(lines[at])), None)
         if at is None:
             break
-        lines[at] = lines[at][: len(lines[at]) - len(lines[at].lstrip())] + "pass"
+        indent, timed = _INDENT_AND_TIMED.findall(lines[at])[0]
+        lines[at] = indent + (timed if timed and tree_of(timed) else "pass")
     return lines
 
 
@@ -201,9 +220,10 @@ def _may_change(
     node = statement.node
     if not statement.runs_code or isinstance(node, ast.Assert):
         return False
-    if isinstance(node, ast.Expr) and (
+    only_shows = isinstance(node, ast.Expr) and (
         not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOW
-    ):
+    )
+    if only_shows and not statement.uses & functions.keys():
         return False
     stored = {_root(n) for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store)}
     return bool(stored & state or (reach[statement] & state) - functions.keys())

@@ -101,4 +101,4 @@ def _in_layout(folder: Folder, is_known: Callable[[Sender], bool]) -> Found:
     """That of the site which accounts for most, unless more is named as the roster names people."""
     of_a_site = max((site(folder) for site in SITES), key=lambda found: len(found[1]))
     of_a_person = by_hand(folder)
-    return of_a_person if sum(map(is_known, of_a_person[0])) > len(of_a_site[0]) else of_a_site
+    return of_a_person if sum(map(is_known, of_a_person[0])) > len(of_a_site[1]) else of_a_site

@@ -22,6 +22,9 @@ class Attempt:
     order: float | None = None
     """Higher for a student's later attempt at the same site."""
     marked_late: bool | None = None
+    sender: str = ""
+    """As `Sender.id`, and the next as `Sender.shown`. Matching fills them in."""
+    shown: str = ""
     earlier: frozenset[str] = frozenset()
     """The members that came with an earlier attempt. A bot among the others goes before theirs."""
 
@@ -37,6 +40,8 @@ class Sender:
     id: str
     name: str = ""
     attempts: list[Attempt] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    """Of a name that a person gave, in which any student may be mentioned."""
 
 
 @dataclass(frozen=True)

@@ -183,7 +183,9 @@ def by_hand(folder: Folder) -> Found:
         who = next((s for s in reversed(starts) if key("", s)[1] in folder.names_known), stem)
         kinds = "id", "number", "username", "github", "email", "mailbox", "alias"
         new = Sender(name, [key(kind, who) for kind in kinds], who, who, [Attempt("", [])])
-        senders.setdefault(who, new).attempts[0].members.extend(_within(members))
+        new.words = re.findall(r"[^\W_]+", stem)[:20]
+        senders[name] = new
+        new.attempts[0].members.extend(_within(members))
     return list(senders.values()), list(inside)
 
 

@@ -35,6 +35,12 @@ def base_names(cls: ast.ClassDef) -> set[str]:
     return {getattr(base, "attr", None) or getattr(base, "id", "") for base in cls.bases}
 
 
+def can_act(cls: ast.ClassDef) -> bool:
+    """Whether it has an `act` of its own that returns something."""
+    acts = [node for node in cls.body if getattr(node, "name", "") == "act"]
+    return any(isinstance(node, ast.Return) for act in acts for node in ast.walk(act))
+
+
 def renamed_imports(tree: ast.Module) -> list[tuple[str, str]]:
     """For each `from x import a as b`: a and b."""
     imports = [node for node in tree.body if isinstance(node, ast.ImportFrom)]
