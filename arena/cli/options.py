@@ -62,6 +62,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Worker processes (default: one per core).")
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+]
 Trusted = Annotated[
     bool, typer.Option("--trusted", help="Run bots with no sandbox or limits, which is faster.")
 ]

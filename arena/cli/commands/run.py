@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import Trusted, Workers
+from arena.cli.options import Cluster, Trusted, Workers
 from arena.cli.terminal import say, warn
 from arena.files import CURRENT_FOLDER
 
@@ -17,9 +17,7 @@ def command(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 if any bot faulted.")
     ] = False,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    cluster: Cluster = None,
 ) -> None:
     """Run a tournament and write its leaderboard.
 

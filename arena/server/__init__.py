@@ -1,0 +1,1 @@
+"""The web site of `arena serve`: a thin shell over contest/live/."""
