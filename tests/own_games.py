@@ -186,3 +186,36 @@ def saying(space, game, **numbers):
     for name, number in numbers.items():
         space.bot(name, f"return {number}", game=game)
     return list(numbers)
+
+
+FAILS_AT_777 = """
+from dataclasses import dataclass
+from arena import Game, Outcome, State, View
+
+@dataclass(frozen=True)
+class Seen(View):
+    pass
+
+class Duel(State):
+    def __init__(self):
+        self.said = None
+    def movers(self):
+        return () if self.said else (0, 1)
+    def legal_actions(self, seat):
+        return tuple(range(3000))
+    def view(self, seat):
+        return Seen(seat, self.legal_actions(seat))
+    def apply(self, *actions):
+        self.said = actions
+        1 / (actions != (777, 777))
+    def key(self):
+        return (self.said,)
+    def outcome(self):
+        return self.said and Outcome.from_scores([float(n) for n in self.said])
+
+class Rules(Game):
+    simultaneous = True
+    min_score, max_score = 0, 3000
+    def start(self, seats):
+        return Duel()
+"""

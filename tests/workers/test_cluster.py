@@ -11,6 +11,7 @@ import sys
 import psutil
 import pytest
 from own_games import PARTNERS, saying
+from serving import Server
 from workspaces import all_ended, bot_text, until
 
 import arena
@@ -66,6 +67,18 @@ def started_cluster(tmp_path_factory, workers):
 def cluster(tmp_path_factory):
     with started_cluster(tmp_path_factory, 2) as running:
         yield running
+
+
+@pytest.mark.slow
+def test_a_served_contest_plays_on_a_cluster(space, tmp_path_factory):
+    space.tournament(game="pig", bots=["timid"], format="ladder", budget=20, seed=None)
+    with (
+        started_cluster(tmp_path_factory, 1) as (address, (worker,)),
+        Server(space, "--cluster", address) as server,
+    ):
+        ada = server.join("ada", bot_text())
+        assert int(server.settled(ada=1)["ada"]["games"]) >= 20 and worker.children()
+        assert "replay-" in ada.get(ada.challenge("timid")).text
 
 
 @pytest.mark.slow
