@@ -85,48 +85,42 @@ def bot_among(handed_in: Files, known: KnownCode, earlier: Iterable[str] = ()) -
     files, code, remarks = _as_python(handed_in, known)
     programs = [path for path in files if posixpath.basename(path) == PROGRAM_ENTRY]
     homes = tuple([path.removesuffix(PROGRAM_ENTRY) for path in programs])
-    mains = [path for path in _with_a_bot(code, known) if not path.startswith(homes)]
-    untouched = [path for path in mains if known.is_the_starter(code[path])]
-    mains = [path for path in mains if path not in untouched]
-    if untouched and not programs and all(known.is_an_example(code[path]) for path in mains):
-        code, mains = {p: data for p, data in code.items() if p not in mains}, []
-    if not mains and not programs:
-        mains = _last_resort(files, {p: c for p, c in code.items() if p not in untouched})
-        if untouched and not any(_A_CLASS.search(_text(files[path])) for path in mains):
-            raise ArenaError(f"{clip(untouched[0], 80)} is the starter, untouched")
-        if not mains:
-            raise ArenaError(_why_none(handed_in, code))
-        code |= {path: files[path] for path in mains}
-    found = mains
+    found = [path for path in _with_a_bot(code, known) if not path.startswith(homes)]
+    untouched = [path for path in found if known.is_the_starter(code[path])]
+    # With the starter untouched, an example beside it has only come back with the kit.
+    only_the_kit = untouched and all(known.is_an_example(code[path]) for path in found)
+    if not programs and (only_the_kit or not found):
+        rest = {path: data for path, data in code.items() if path not in found}
+        found = _last_resort(handed_in, files, rest, untouched)
+        code |= {path: files[path] for path in found}
+    mains = [path for path in found if path not in untouched]
     if len(mains) + len(programs) > 1:
         mains = _without_helpers(mains, code, known, bool(programs))
     old = tuple([f"{_PYTHON.sub('.py', ARCHIVE.sub('', name))}/" for name in earlier])
-    several = [path for path in mains + programs if not f"{path}/".startswith(old)]
-    if len(several := sorted(several or mains + programs)) > 1:
-        raise ArenaError(f"it is not clear which is the bot: {_listed(several)}")
-    (main,) = several
-    own = (
-        _beside(main, files, [], "")
-        if main in programs
-        else _of_python(main, files, code, untouched)
-    )
-    new = [
-        p
-        for p in files
-        if not f"{p}/".startswith(old) and not _DOCUMENT.search(p.replace(".ipynb", ""))
-    ]
-    if f"{main}/".startswith(old) and new and not any(files[p] in own.values() for p in new):
-        raise ArenaError(f"what came last is no bot, and no part of one: {_listed(new)}")
-    others = [
-        path
-        for path in found
-        if code[path] not in own.values() and not known.is_an_example(code[path])
-    ]
-    told = [
-        *remarks.get(main, ()),
-        *[f"another bot was passed over: {_listed(others)}"] * bool(others),
-    ]
-    return BotFiles(main, own, (*told, *_on_data(main, files, code)))
+    new = [path for path in files if not f"{path}/".startswith(old)]
+    main = _the_one([path for path in mains + programs if path in new] or mains + programs)
+    if main in programs:
+        own = _beside(main, files, [], "")
+    else:
+        own = _of_python(main, files, code, untouched)
+    if main not in new:
+        _require_in_use({path: files[path] for path in new}, own)
+    others = [p for p in found if code[p] not in own.values() and not known.is_an_example(code[p])]
+    passed_over = [f"another bot was passed over: {_listed(others)}"] if others else []
+    return BotFiles(main, own, (*remarks.get(main, ()), *passed_over, *_on_data(main, files, code)))
+
+
+def _the_one(mains: list[str]) -> str:
+    if len(mains) > 1:
+        raise ArenaError(f"it is not clear which is the bot: {_listed(sorted(mains))}")
+    return mains[0]
+
+
+def _require_in_use(came_last: Files, of_the_bot: Files) -> None:
+    """What follows a bot is a part of it, or a document, or else a failed attempt at a new one."""
+    paths = [path for path in came_last if path.endswith(".ipynb") or not _DOCUMENT.search(path)]
+    if paths and not any(came_last[path] in of_the_bot.values() for path in paths):
+        raise ArenaError(f"what came last is no bot, and no part of one: {_listed(paths)}")
 
 
 def _listed(paths: Iterable[str]) -> str:
@@ -194,7 +188,7 @@ def _with_a_bot(code: Files, known: KnownCode) -> list[str]:
     ]
 
 
-def _last_resort(files: Files, code: Files) -> list[str]:
+def _last_resort(handed_in: Files, files: Files, code: Files, untouched: list[str]) -> list[str]:
     """A bot that was saved as text; or else a lone Python file, whose check will say what it
     lacks."""
     as_text = [
@@ -202,7 +196,12 @@ def _last_resort(files: Files, code: Files) -> list[str]:
         for path, data in files.items()
         if PurePosixPath(path).suffix.lower() in ("", ".txt") and _A_BOT.search(_text(data))
     ]
-    return as_text or (list(code) if len(code) == 1 else [])
+    mains = as_text or (list(code) if len(code) == 1 else [])
+    if untouched and not any(_A_CLASS.search(_text(files[path])) for path in mains):
+        raise ArenaError(f"{clip(untouched[0], 80)} is the starter, untouched")
+    if not mains:
+        raise ArenaError(_why_none(handed_in, code))
+    return mains
 
 
 def _why_none(handed_in: Files, code: Files) -> str:
