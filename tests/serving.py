@@ -130,3 +130,7 @@ def in_a_folder(tmp_path_factory):
     space = Workspace(tmp_path_factory.mktemp("served") / "my contest")
     with contextlib.chdir(space.root):
         yield space
+
+
+def exported(space, *options):
+    return list(csv.DictReader(io.StringIO(space.cli("export", "cup", *options).stdout)))
