@@ -65,7 +65,7 @@ def _imported(
     finder = BotFinder(terms.tournament.game.name, workspace)
     for entrant in entrants:
         own = uploads[entrant.number]
-        upload = own[entrant.playing - 1] if entrant.playing else None
+        upload = entrant.playing_among(own)
         notes = list(troubles(entrant, own, upload)) or [NOTHING_HANDED_IN] * (not own)
         if entrant.is_disabled:
             notes.append("the organiser has disabled them")

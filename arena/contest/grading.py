@@ -135,7 +135,7 @@ def _count(grade: Grade, baseline: str, run: StoredRun, table: StoredTable) -> N
     grade.shares[baseline] = share = share_of(batches, own, period_of(run.description.openings))
     for records in batches:
         for fault in records.faults:
-            if (who := records.bots[fault.number - records.start, fault.seat]) != own:
+            if (who := records.bot_of(fault)) != own:
                 grade.forfeits[table.names[who]] += 1
                 continue
             if not grade.faults:

@@ -127,7 +127,7 @@ def _settle(record: Record, terms: Terms, matches: Matches, latest: bool) -> Ite
         for before in record.entrants():
             entrant, own = before, uploads[before.number]
             is_present = entrant.number in matches.attempts
-            if is_present or (entrant.playing and not own[entrant.playing - 1].digest):
+            if is_present or ((playing := entrant.playing_among(own)) and not playing.digest):
                 usable = (
                     [u for u in own[-1:] if u.digest] if latest else [u for u in own if u.passed]
                 )

@@ -13,7 +13,6 @@ from typing import Any
 import yaml
 from jinja2 import StrictUndefined, Template
 
-from arena.contest.starting import starter_text
 from arena.contest.terms import Terms, read_terms
 from arena.dates import moment_text
 from arena.errors import ArenaError, suggestion
@@ -21,7 +20,7 @@ from arena.files import files_of, replacing
 from arena.games import library
 from arena.games.catalog import spec_of
 from arena.games.conformance import require_playable
-from arena.games.sides import role_names, sides_of
+from arena.games.sides import role_names
 from arena.plugins.finding import folded, game_folder, without_suffix
 from arena.plugins.links import refuse_links
 from arena.plugins.source import Entry
@@ -80,8 +79,7 @@ def _files(terms: Terms, given: Sequence[Entry], server: str) -> Iterator[tuple[
     yield "README.md", _instructions(terms, f"{bots}/{OWN}.py", own, rivals, given, server)
     yield f"tournaments/{t.name}.yaml", _tournament_text(t, [own, *rivals, *given])
     for entry in (own, *rivals):
-        seat = sides_of(t.game, t.seats).members[entry.sides[0]][0] if entry.sides else None
-        yield f"{bots}/{entry.name}.py", starter_text("MyBot", t.game, t.seats, seat)
+        yield f"{bots}/{entry.name}.py", terms.starter_for(entry)
     for entry in given:
         refuse_links(Path(entry.source.path), entry.source.shown)
         yield from _copied(entry.source.path, f"{bots}/{entry.name}")

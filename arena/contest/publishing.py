@@ -15,7 +15,7 @@ from arena.plugins.finding import folded
 from arena.report.writing import write_report
 from arena.results.csv_files import write_csvs, write_history
 from arena.results.history import history_of
-from arena.results.notices import OF_COPIES
+from arena.results.notices import fit_for_the_public
 from arena.results.standings import Results, summarise
 from arena.store.location import is_of_grades, open_results, results_root
 from arena.text import some_of
@@ -69,12 +69,8 @@ def publish(name: str, workspace: Path, target: Path) -> Published:
                     (target / part).rename(Path(holder, f"old {part}"))
                 Path(holder, part).rename(target / part)
     played = {note.name: note.digest for note in about.bots}
-    changed = [
-        e.bot
-        for e in entrants
-        if played.get(e.bot) != (uploads[e.number][e.playing - 1].digest if e.playing else None)
-    ]
-    if changed:
+    present = {e.bot: e.playing_among(uploads[e.number]) for e in entrants}
+    if changed := [bot for bot, u in present.items() if played.get(bot) != (u and u.digest)]:
         notices.append(
             f"Run {about.run} does not have the present entries of {some_of(changed, 5)}. Run the "
             "tournament again, and publish that."
@@ -83,9 +79,8 @@ def publish(name: str, workspace: Path, target: Path) -> Published:
 
 
 def for_everyone(results: Results) -> Results:
-    """A fault's detail may quote code, and a word on copies would read as an accusation."""
-    notices = [text for text in results._details.notices if not text.startswith(OF_COPIES)]
-    details = replace(results._details, notices=notices)
+    """A fault's detail may quote code."""
+    details = replace(results._details, notices=fit_for_the_public(results._details.notices))
     return replace(results, faults=results.faults.assign(detail=""), _details=details)
 
 

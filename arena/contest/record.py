@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -87,6 +87,10 @@ class Entrant:
     """Why work that may be theirs was not taken."""
     playing: int | None = None
     """The number of an upload."""
+
+    def playing_among(self, uploads: Sequence[Upload]) -> Upload | None:
+        """`uploads` are all of theirs, in order."""
+        return uploads[self.playing - 1] if self.playing else None
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Row(NamedTuple):
 def row_of(
     terms: Terms, entrant: Entrant, uploads: Sequence[Upload], has_changed: bool, is_present: bool
 ) -> Row:
-    playing = uploads[entrant.playing - 1] if entrant.playing else None
+    playing = entrant.playing_among(uploads)
     is_late, on_time = terms.lateness(entrant, playing) if playing else (False, "")
     notes = list(troubles(entrant, uploads, playing))
     if entrant.doubt or (uploads and not uploads[-1].passed):

@@ -9,10 +9,11 @@ from arena.contest.deadlines import Deadlines
 from arena.contest.downloads.main_file import KnownCode
 from arena.contest.entries import is_an_entry, kept_source
 from arena.contest.record import Entrant, Record, Upload, contests_root
-from arena.contest.starting import starter_texts
+from arena.contest.starting import starter_text, starter_texts
 from arena.dates import moment_text
 from arena.files import files_of
 from arena.games.library import copy_of
+from arena.games.sides import sides_of
 from arena.plugins.finding import folded
 from arena.plugins.source import BotSource, Entry
 from arena.store.fingerprints import settings_fingerprint
@@ -62,6 +63,11 @@ class Terms:
         place = self.place_of(entrant.bot)
         text = repr((self._settings, sorted(place.params.items()), place.sides))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def starter_for(self, place: Entry) -> str:
+        t = self.tournament
+        seat = sides_of(t.game, t.seats).members[place.sides[0]][0] if place.sides else None
+        return starter_text("MyBot", t.game, t.seats, seat)
 
     def starters(self) -> list[str]:
         return starter_texts(self.tournament.game, self.tournament.seats)

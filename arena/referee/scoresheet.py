@@ -68,11 +68,7 @@ class Scoresheet:
         records.faults = [f for number in sorted(self._faults) for f in self._faults[number]]
         if not self._keep_moves:
             firsts = {
-                (
-                    records.bots[f.number - records.start, f.seat],
-                    f.kind,
-                    place_in(f.detail),
-                ): f.number
+                (records.bot_of(f), f.kind, place_in(f.detail)): f.number
                 for f in reversed(records.faults)
             }
             faulted = sorted(n for n in records.moves.encoded if n >= KEPT_PER_TABLE)

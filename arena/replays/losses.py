@@ -25,7 +25,7 @@ def _lost_at(run: StoredRun, bot: str, table: StoredTable) -> Iterator[Played]:
     for records in run.records(table):
         is_own = records.bots == own
         best = np.where(is_own, records.places, np.iinfo(np.uint16).max).min(axis=1)
-        faulted = {f.number for f in records.faults if is_own[f.number - records.start, f.seat]}
+        faulted = {f.number for f in records.faults if records.bot_of(f) == own}
         numbers = {*(records.start + np.flatnonzero(best > 1)).tolist(), *faulted}
         lost += [(number not in faulted, number) for number in numbers]
     seen, batch = set(), None

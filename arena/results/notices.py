@@ -10,7 +10,7 @@ from arena.tournament.openings import are_random
 from arena.tournament.repeats import DEALS_TO_BE_SURE
 
 _MOST_NAMED = 6
-OF_COPIES = "These bots seem to be copies of each other"
+_OF_COPIES = "These bots seem to be copies of each other"
 
 
 def notices_of(about: Description, totals: Totals, tables: int) -> list[str]:
@@ -24,6 +24,11 @@ def notices_of(about: Description, totals: Totals, tables: int) -> list[str]:
             f"across groups: {_listed(groups)}. {cure}"
         )
     return notices
+
+
+def fit_for_the_public(notices: Iterable[str]) -> list[str]:
+    """A word on copies would read as an accusation."""
+    return [text for text in notices if not text.startswith(_OF_COPIES)]
 
 
 def _on_repeats(about: Description, totals: Totals, tables: int) -> Iterator[str]:
@@ -74,7 +79,7 @@ def _on_copies(about: Description, totals: Totals) -> Iterator[str]:
     groups = _groups(totals.names, [*alike, *totals.same_play.pairs()])
     if copies := [group for group in groups if len(group) > 1]:
         yield (
-            f"{OF_COPIES}: {_listed(copies)}. Copies can tilt a "
+            f"{_OF_COPIES}: {_listed(copies)}. Copies can tilt a "
             "ranking, since a bot that does well against one is rewarded for each."
         )
 

@@ -42,11 +42,7 @@ def share_of(batches: Iterable[Records], bot: int, opening_lines: int = 1) -> Sh
         repeats.add(records)
         parts.append(rivals_beaten(records, bot))
         rotations = records.rotations
-        faulted |= {
-            f.number
-            for f in records.faults
-            if records.bots[f.number - records.start, f.seat] == bot
-        }
+        faulted |= {f.number for f in records.faults if records.bot_of(f) == bot}
     by_deal = np.concatenate(parts).reshape(-1, rotations).mean(axis=1)
     # Faults that come in every game would come on other deals too.
     new_deals = None if len(faulted) == by_deal.size * rotations else repeats.new_deals()

@@ -112,7 +112,7 @@ class Tally:
             drew[games, records.bots[~won][games, seats_first]] = True
             self.draws += drew.sum(axis=0)
         for fault in sorted(records.faults):
-            bot = records.bots[fault.number - records.start, fault.seat]
+            bot = records.bot_of(fault)
             self.faults.append((self.table.names[bot], fault))
 
     def _compare(self, records: Records, rows: slice) -> None:

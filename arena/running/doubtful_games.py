@@ -56,7 +56,7 @@ def _against_the_rules(records: Records, game: Game) -> Iterator[int]:
 
 
 def _is_doubtful(fault: SeatFault, records: Records, table: Table) -> bool:
-    source = table.bots[records.bots[fault.number - records.start, fault.seat]].source
+    source = table.bots[records.bot_of(fault)].source
     # A runtime that the sandbox hindered left only an exit status, or a complaint on stdout.
     ended = fault.kind in ("crash", "load") or "broke the protocol: wrote" in fault.detail
     unexplained = ended and source.is_program

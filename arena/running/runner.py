@@ -154,7 +154,7 @@ def describe(t: Tournament, fresh: bool) -> Description:
         game=spec_of(t.game),
         game_name=t.game.name,
         game_version=t.game.version,
-        bots=notes_on(t.bots),
+        bots=_notes(t.bots),
         format=t.format.name,
         games=t.games,
         ratings=t.ratings,
@@ -178,7 +178,7 @@ def describe(t: Tournament, fresh: bool) -> Description:
     )
 
 
-def notes_on(bots: Iterable[Entry]) -> list[BotNote]:
+def _notes(bots: Iterable[Entry]) -> list[BotNote]:
     return [
         BotNote(
             e.name,
@@ -205,7 +205,7 @@ def _screen(tournament: Tournament, session: Session, description: Description) 
         elif screening.interleaving.alone:
             log.info("%s plays one game at a time: %s", name, screening.interleaving.why)
     bots = tuple([found[entry.name].settled(entry) for entry in tournament.bots])
-    description.bots = notes_on(bots)
+    description.bots = _notes(bots)
     description.given_up = dict(sorted(session.given_up.items()))
     description.without_finish = sorted(session.without_finish)
     return replace(tournament, bots=bots)

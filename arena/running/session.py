@@ -166,17 +166,14 @@ class Session:
         self, jobs: Iterable[Job], on_wait: Callable[[], None] = lambda: None
     ) -> Iterator[tuple[Job, Report]]:
         for job, report in self._pool.run(((self.setup, job) for job in jobs), on_wait):
-            self.hear(report)
+            self.seconds += report.seconds
+            for name, seconds in report.bot_seconds.items():
+                self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds
+            for name, text in report.output.items():
+                self.on_output(name, text)
+            for notice in report.notices:
+                self._tell(notice)
             yield job, report
-
-    def hear(self, report: Report) -> None:
-        self.seconds += report.seconds
-        for name, seconds in report.bot_seconds.items():
-            self.bot_seconds[name] = self.bot_seconds.get(name, 0) + seconds
-        for name, text in report.output.items():
-            self.on_output(name, text)
-        for notice in report.notices:
-            self._tell(notice)
 
     def _tell(self, notice: str) -> None:
         if notice not in self._told:

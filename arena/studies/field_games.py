@@ -84,15 +84,13 @@ class FieldGames:
         return any((table.label, name) not in self._had_a_sound_game for name in names)
 
     def _note_faults(self, records: Records, batch: Batch) -> None:
-        faulted = {
-            (f.number, records.bots[f.number - records.start, f.seat]) for f in records.faults
-        }
+        faulted = {(f.number, records.bot_of(f)) for f in records.faults}
         games = Counter(bot for _, bot in faulted)
         for bot, entry in enumerate(batch.table.bots):
             if games[bot] < len(records):
                 self._had_a_sound_game.add((batch.table.label, entry.name))
         for fault in records.faults:
-            entry = batch.table.bots[records.bots[fault.number - records.start, fault.seat]]
+            entry = batch.table.bots[records.bot_of(fault)]
             self.faults[entry.name] += 1
             if entry.source.path not in self._told:
                 self._told.add(entry.source.path)

@@ -91,6 +91,10 @@ class Records:
         """Each game's."""
         return np.arange(self.start, self.stop) // self.rotations
 
+    def bot_of(self, fault: SeatFault) -> int:
+        """Its place among the table's bots."""
+        return int(self.bots[fault.number - self.start, fault.seat])
+
     def by_side(self) -> Records:
         """As if each team were one seat. All that is counted or rated comes through here."""
         if not self.teams:

@@ -13,7 +13,7 @@ from arena.contest.record import Record
 from arena.files import replacing
 from arena.results import columns
 from arena.results.csv_files import table_text
-from arena.results.notices import OF_COPIES
+from arena.results.notices import fit_for_the_public
 
 if TYPE_CHECKING:
     from arena.results.standings import Results
@@ -58,7 +58,7 @@ class Board:
             uploads=dict(uploads),
             rank_by=details.description.rank_by,
             is_of_the_final=bool(details.description.deal_salt),
-            notices=[text for text in details.notices if not text.startswith(OF_COPIES)],
+            notices=fit_for_the_public(details.notices),
         )
 
     def row_of(self, bot: str) -> dict[str, Any] | None:

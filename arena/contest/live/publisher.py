@@ -11,7 +11,7 @@ from arena.contest.live.board import note_ratings, read_board, write_board
 from arena.contest.record import Record
 from arena.files import replacing
 from arena.results.history import keep_standings
-from arena.results.standings import Results, summarise
+from arena.results.standings import summarise
 from arena.results.totals import Tallied
 from arena.running.result_files import write_result_files
 from arena.store.database import Store
@@ -45,7 +45,7 @@ class Publisher:
         )
         return time.monotonic() - self._last >= max(gap, 2 * self._cost)
 
-    def publish(self, run: int, uploads: Mapping[str, int]) -> Results:
+    def publish(self, run: int, uploads: Mapping[str, int]) -> None:
         started, before = time.monotonic(), self.board
         results = summarise(self._store.run(run), self._tallies)
         self.board = before.with_results(results, uploads)
@@ -58,7 +58,6 @@ class Publisher:
         write_board(self._folder, self.board)
         self._last = time.monotonic()
         self._cost = self._last - started
-        return results
 
     def write_files(self) -> None:
         """The report and the other CSV files, which take too long to write for every upload."""

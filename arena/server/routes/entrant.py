@@ -6,9 +6,7 @@ from starlette.concurrency import run_in_threadpool
 from arena.contest.live import challenges, uploads
 from arena.contest.live.refusals import NotAllowed, NotFound
 from arena.contest.record import Entrant, Upload
-from arena.contest.starting import starter_text
 from arena.errors import ArenaError
-from arena.games.sides import sides_of
 from arena.server.access import AnEntrant
 from arena.server.bodies import SmallForm, read_form
 from arena.server.pages import address_of, page, see, status_of
@@ -79,9 +77,7 @@ def editor(request: Request, site: TheSite, entrant: AnEntrant, version: int = 0
         base = uploads.version_of(record, entrant, version) if version else own[-1] if own else None
     code = uploads.code_of(site.terms, base) if base else None
     if code is None:
-        t, sides = site.t, site.terms.place_of(entrant.bot).sides
-        seat = sides_of(t.game, t.seats).members[sides[0]][0] if sides else None
-        base, code = None, starter_text("MyBot", t.game, t.seats, seat)
+        base, code = None, site.terms.starter_for(site.terms.place_of(entrant.bot))
     failing = uploads.failing_lines(site.terms, base) if base else []
     closed = _why_closed(site, entrant)
     return page(request, "edit.html", base=base, code=code, failing=failing, problem=closed)
