@@ -1,7 +1,7 @@
 """From a game's name or path to a `Game`, the same in every process."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
@@ -107,10 +107,21 @@ def _build(
     except ValueError as error:
         raise ArenaError(f"{name}: {error}") from None
     game.name = name
-    game.options = MappingProxyType(options)
+    game.options = MappingProxyType(_Options(options, game._options_listed_if_set))
     changed = [(key, value) for key, value in sorted(options.items()) if value != known[key]]
     game._spec = GameSpec(source, tuple(changed), text, library)
     return game
+
+
+class _Options(dict[str, Any]):
+    """An option that is not listed can still be looked up."""
+
+    def __init__(self, options: Mapping[str, Any], listed_if_set: Collection[str]) -> None:
+        super().__init__({k: v for k, v in options.items() if v or k not in listed_if_set})
+        self._all = options
+
+    def __missing__(self, key: str) -> Any:
+        return self._all[key]
 
 
 def _frozen(value: Any) -> Any:

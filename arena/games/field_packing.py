@@ -28,5 +28,5 @@ class FieldPacking(Packing):
     def bundle(self, packed: Sequence[View]) -> Any:
         return [tuple(vars(view).values()) for view in packed]
 
-    def unbundle(self, bundle: Any) -> Iterable[View]:
+    def unbundle(self, bundle: Any, instances: Sequence[int]) -> Iterable[View]:
         return starmap(_VIEWS[type(self.game)], bundle)

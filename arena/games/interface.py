@@ -72,6 +72,10 @@ class View:
         """For reinforcement learning: numbers from 0 to 1, as many in every view of a game."""
         raise NotImplementedError(f"{type(self).__name__} has no encode()")
 
+    def _as_a_situation(self) -> Self:
+        """Without whatever may differ between equal views."""
+        return self
+
     def _fields(self) -> dict[str, Any]:
         names = [field.name for field in dataclasses.fields(self)]
         return {name: getattr(self, name) for name in names if not name.startswith("_")}
@@ -161,6 +165,8 @@ class Game(ABC):
     elimination: bool = False
 
     _spec: GameSpec | None = None
+    _options_listed_if_set: tuple[str, ...] = ()
+    """Added since the game's release, so that without them a bot is told what it always was."""
     _keeps_to_its_bounds = True
     """Whether a score outside `min_score` and `max_score` is a mistake."""
     _tells_of_chance = True
@@ -187,6 +193,11 @@ class Game(ABC):
     def _moves_are_public(self, state: Any) -> bool:
         """Whether every seat learns the actions that are taken here, once they are made."""
         return not self.hidden
+
+    @property
+    def _forfeit_scores(self) -> tuple[float, float]:
+        """What a seat that faults scores, and one that wins by that."""
+        return self.min_score, self.max_score
 
     @property
     def _is_a_python_file(self) -> bool:

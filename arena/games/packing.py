@@ -85,13 +85,17 @@ class Packing:
             return cls, list(map(vars, packed))  # a dict pickles in half the time of an object
         return packed if type(packed) is list else list(packed)
 
-    def unbundle(self, bundle: Any) -> Iterable[View]:
+    def unbundle(self, bundle: Any, instances: Sequence[int]) -> Iterable[View]:
+        """`instances` says whom each view is for. A packing may keep notes on them."""
         if type(bundle) is not tuple:
             return self.unpack(bundle)
         cls, fields = bundle
         views = list(map(object.__new__, repeat(cls, len(fields))))
         deque(map(object.__setattr__, views, repeat("__dict__"), fields), 0)
         return views
+
+    def forget(self, instances: Iterable[int]) -> None:
+        """These instances get no more views."""
 
 
 P = TypeVar("P", bound=type[Packing])

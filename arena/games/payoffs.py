@@ -15,9 +15,12 @@ def plain(number: Exact) -> float:
     return int(number) if number.denominator == 1 else float(number)
 
 
-def declare(game: Game, payoffs: Collection[Payoffs], rounds: int = 1) -> None:
+def declare(
+    game: Game, payoffs: Collection[Payoffs], rounds: int = 1, fewest_rounds: int = 1
+) -> None:
+    lengths = fewest_rounds, rounds
     game.objective = "score"
     game.min_seats = game.max_seats = len(next(iter(payoffs)))
-    game.min_score = plain(rounds * min(map(min, payoffs)))
-    game.max_score = plain(rounds * max(map(max, payoffs)))
-    game.constant_sum = len(set(map(sum, payoffs))) == 1
+    game.min_score = plain(min(n * min(map(min, payoffs)) for n in lengths))
+    game.max_score = plain(max(n * max(map(max, payoffs)) for n in lengths))
+    game.constant_sum = len({n * total for total in set(map(sum, payoffs)) for n in lengths}) == 1

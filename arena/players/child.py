@@ -22,9 +22,9 @@ from arena.players.generators import seed_globals
 from arena.players.instances import BotInstances, log_traceback
 from arena.players.messages import (
     MOST_USUAL_REPLIES,
-    ONE_WORD,
     SMALL_NUMBERS,
     USUAL_REPLY_BYTES,
+    WORDS,
     requests_from,
 )
 from arena.players.output import LabellingStream
@@ -162,14 +162,13 @@ def _serve(
 
 def _actions(answers: list[Any]) -> bytes:
     """Most answers are small numbers or one word, and those go quicker than JSON does."""
-    first = answers[0]
-    if type(first) is not str:
-        try:
+    with suppress(TypeError, ValueError):
+        if type(answers[0]) is not str:
             return SMALL_NUMBERS + bytes(answers).hex().encode()
-        except (TypeError, ValueError):
-            pass
-    elif len(answers) == 1 and len(first) < _REPLY_BYTES_PER_INSTANCE and first.isprintable():
-        return ONE_WORD + first.encode()
+        words = "\t".join(answers).encode()
+        is_short = len(words) < _REPLY_BYTES_PER_INSTANCE * len(answers)
+        if is_short and words.count(b"\t") == len(answers) - 1 and b"\n" not in words:
+            return WORDS + words
     try:
         line = _encode(answers)
     except ValueError:  # an integer with too many digits to write

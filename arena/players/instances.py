@@ -91,16 +91,17 @@ class BotInstances:
                 faults.append(self._blame(error))
         return faults
 
-    def _views_in(self, bundle: Any) -> Iterable[Any]:
-        return self.packing.unbundle(bundle if self.packing.marshals else pickle.loads(bundle))
+    def _views_in(self, bundle: Any, instances: list[int]) -> Iterable[Any]:
+        packing = self.packing
+        return packing.unbundle(bundle if packing.marshals else pickle.loads(bundle), instances)
 
     def act_bundled(self, instances: list[int], bundle: Any) -> list[Any]:
-        return self.act(instances, self._views_in(bundle))
+        return self.act(instances, self._views_in(bundle, instances))
 
-    def decode(self, bundle: Any) -> None:
+    def decode(self, instances: list[int], bundle: Any) -> None:
         """The views stay until the next ones come, since freeing them takes time too."""
         self._decoded.clear()
-        self._decoded += self._views_in(bundle)
+        self._decoded += self._views_in(bundle, instances)
 
     def act_on_decoded(self, instances: list[int]) -> list[Any]:
         return self.act(instances, self._decoded)
@@ -108,7 +109,7 @@ class BotInstances:
     def act_one(self, instance: int, bundle: Any) -> Any:
         """`act_bundled` for one view, with its answer as the bot gave it."""
         packing = self.packing
-        (view,) = packing.unbundle(bundle if packing.marshals else pickle.loads(bundle))
+        (view,) = packing.unbundle(bundle if packing.marshals else pickle.loads(bundle), [instance])
         self.cell[0] = instance
         try:
             return self.acts[instance](view)
@@ -142,6 +143,7 @@ class BotInstances:
         self, instances: list[int], outcomes: Sequence[Outcome | None]
     ) -> list[Fault | None]:
         faults: list[Fault | None] = [None] * len(instances)
+        self.packing.forget(instances)
         for index, (instance, outcome) in enumerate(zip(instances, outcomes)):
             self.cell[0] = instance
             self.acts.pop(instance, None)

@@ -12,9 +12,9 @@ from arena.games.packing import packing_of
 from arena.players.answers import all_plain, as_answer
 from arena.players.messages import (
     MOST_USUAL_REPLIES,
-    ONE_WORD,
     SMALL_NUMBERS,
     USUAL_REPLY_BYTES,
+    WORDS,
     frame,
 )
 from arena.players.output import Transcript
@@ -152,8 +152,8 @@ class PythonPlayer(IsolatedPlayer):
                 answers = list(bytes.fromhex(line[1:].decode()))
                 if len(answers) == count:
                     return answers
-            elif line[:1] == ONE_WORD and count == 1:
-                return [line[1:].decode()]
+            elif line[:1] == WORDS and len(words := line[1:].decode().split("\t")) == count:
+                return words
         except ValueError:
             pass
         answers = self.process.parse(line)
@@ -189,7 +189,8 @@ class PythonPlayer(IsolatedPlayer):
         if not packing.marshals:
             bundle = pickle.dumps(bundle, 5)
             if len(bundle) > _LARGE_BYTES + _USUAL_BYTES * len(views):
-                data, self._unsent = self._unsent + frame(("decode", True, bundle), True), b""
+                request = frame(("decode", True, instances, bundle), True)
+                data, self._unsent = self._unsent + request, b""
                 process.hand_over(data, instances)
                 return self._moves(instances, ("act_on_decoded", True, instances), True)
         if len(views) > 1 or self._unsent or self.limits.increment_ms:

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-SMALL_NUMBERS, ONE_WORD = b"#", b"="
-"""These lead a reply of actions that is not JSON: hexadecimal bytes, or one action's own text."""
+SMALL_NUMBERS, WORDS = b"#", b"="
+"""These lead a reply of actions that is not JSON: hexadecimal bytes, or text with tabs between."""
 
 SMALL_READ_BYTES = 400
 """A read of more has to ask the system for its buffer."""

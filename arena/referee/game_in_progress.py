@@ -32,11 +32,11 @@ class GameInProgress:
     """Whatever calls the game's code passes its errors through `mistake`."""
 
     __slots__ = (
-        "_chance",
         "_sound_movers",
         "_stand_in",
         "alive",
         "bots",
+        "draws",
         "faulted_at",
         "faults",
         "first_instance",
@@ -88,7 +88,8 @@ class GameInProgress:
         """For the one seat of each such side that did it: how many moves had been made."""
         self.outcome: Outcome | None = None
         self.alive: tuple[int, ...] | None = None
-        self._chance = randomness.chance(number)
+        self.draws = randomness.chance(number)
+        """One for each move of chance."""
         self._stand_in: Rng | None = None
         self._sound_movers = packing.sound_movers(len(bots))
 
@@ -177,7 +178,7 @@ class GameInProgress:
                     break
                 if sound is not None:
                     require_probabilities(state, chances)
-                moves.append(draw(chances, next(self._chance)))
+                moves.append(draw(chances, next(self.draws)))
                 state.apply(moves[-1])
             if movers and sound is not None and movers not in sound:
                 require_movers(state, movers, len(self.bots))

@@ -16,6 +16,7 @@ from arena.players.player import Fault, Player, PlayerLost
 from arena.plugins.interleaving import MOST_AT_ONCE, Interleaving
 from arena.referee.game_in_progress import NOT_PLAYED, GameInProgress
 from arena.referee.lockstep import GameInStep, Lockstep
+from arena.referee.matrix_lockstep import MatrixLockstep, suits
 from arena.referee.one_game import finish_game, play_turns
 from arena.referee.seating import PlayerFor, Seating
 from arena.tournament.deals import Deals
@@ -119,7 +120,7 @@ class Referee:
         self.divisible &= at_once == 1 or not draws
         if at_once > 1 and len(numbers) > 1:
             self._seating.begin_again(singly=False)
-            lockstep = Lockstep(at_once, self._tells_outcome, self._finish_failed)
+            lockstep = self._kind_of_lockstep()(at_once, self._tells_outcome, self._finish_failed)
             try:
                 lockstep.play((self.deal(number, GameInStep) for number in numbers), ended)
                 return
@@ -131,6 +132,14 @@ class Referee:
                     player.stop()
         self._seating.begin_again(singly=True)
         self._play_singly(numbers, done, on_end)
+
+    def _kind_of_lockstep(self) -> type[Lockstep]:
+        # The quicker one asks in another order. That would change a stored game of a bot whose
+        # games may share a generator, and no such game is stored for a matrix with chance.
+        shares = any(way.draws or way.is_promised for way in self._interleaving)
+        keeps_order = shares or any(entry.source.is_program for entry in self.entries)
+        quicker = suits(self.game) and (self.game.chance or not keeps_order)
+        return MatrixLockstep if quicker else Lockstep
 
     def _play_singly(self, numbers: list[int], done: set[int], on_end: OnEnd) -> None:
         streaks: dict[int, int] = {}

@@ -42,6 +42,7 @@ class BotPolicy:
         return self._player.declared.get("policy") is True
 
     def __call__(self, views: Sequence[View]) -> list[Mix]:
+        views = [view._as_a_situation() for view in views]
         if (samples := self.samples) is None:
             return list(map(self._declared, views, self._policies(views)))
         mixes = []

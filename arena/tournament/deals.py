@@ -7,7 +7,7 @@ its own stream, or of chance, says nothing about any other stream or about later
 import hashlib
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count, repeat
 from typing import Any, Protocol
 
 from arena.rng import Rng
@@ -79,10 +79,11 @@ class Deals:
 
     def chance(self, number: int) -> Iterator[float]:
         """Uniform draws from [0, 1), the same for every rotation of a deal."""
-        for block in count():
-            data = self._bytes(f"chance {block}", number // self.rotations, 8 * 20)
-            for word in struct.unpack("<20Q", data):
-                yield (word >> 11) * 2.0**-53
+        return chain.from_iterable(map(self._draws, count(), repeat(number // self.rotations)))
+
+    def _draws(self, block: int, deal: int) -> list[float]:
+        words = struct.unpack("<20Q", self._bytes(f"chance {block}", deal, 8 * 20))
+        return [(word >> 11) * 2.0**-53 for word in words]
 
 
 def owners(table: Table) -> list[int]:

@@ -13,6 +13,7 @@ from arena.documents import Node, from_data, keyword, parse, read_text, typed_va
 from arena.errors import ArenaError, suggestion
 from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, game_with_options, load_game
 from arena.games.interface import Game
+from arena.games.matrix import Matrix
 from arena.games.sides import sides_of, why_teams_are_ignored
 from arena.plugins.finding import BotFinder, folded, normal
 from arena.plugins.limits import Limits
@@ -104,6 +105,8 @@ def _refuse_misplaced(root: Node) -> None:
         name = keyword(key.text("a key"))
         if name in [field.name for field in fields(Limits)]:
             key.fail(f'"{name}" belongs under limits, as in: limits: {{{name}: 500}}')
+        if name in Matrix._options_listed_if_set:
+            key.fail(f'"{name}" belongs under game, as in: game: {{name: FILE, {name}: 0.05}}')
         for game in BUILT_IN if name not in _KEYS else ():
             if name in load_game(game).options:
                 key.fail(f'"{name}" belongs under game, as in: game: {{name: {game}, {name}: ...}}')

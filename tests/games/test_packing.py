@@ -28,13 +28,16 @@ TABLES = [
     (load_game("durak", deck=24, transfer=True), 3),
     (load_game("pig", goal=10), 2),
     (DILEMMA, 2),
+    (load_game(FILES / "prisoners_dilemma.yaml", rounds=9, noise=0.3, end_chance=0.1), 2),
     (KUHN, 2),
 ]
 
 
 def sent(packing, packed):
     form = marshal if packing.marshals else pickle
-    return list(packing.unbundle(form.loads(form.dumps(packing.bundle(packed)))))
+    return list(
+        packing.unbundle(form.loads(form.dumps(packing.bundle(packed))), range(len(packed)))
+    )
 
 
 def assert_same_view(view, plain):

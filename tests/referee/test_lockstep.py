@@ -16,6 +16,12 @@ if luck < 0.01: return "nonsense"
 if luck < 0.02: 1 / 0
 return self.rng.choice(view.legal_actions)
 """
+NOISY_THREE_WAYS = {
+    "name": str(GAMES / "rock_paper_scissors.yaml"),
+    "rounds": 12,
+    "noise": 0.6,
+    "end_chance": 0.05,
+}
 FRAIL = "def __init__(self):\n    assert self.rng.random() > 0.1"
 
 
@@ -36,6 +42,9 @@ def facts(game):
         ("nim_rand", 2, {}),
         ("micro_poker", 2, {}),
         ({"name": str(GAMES / "prisoners_dilemma.yaml"), "rounds": 20}, 2, {}),
+        ({"name": str(GAMES / "prisoners_dilemma.yaml"), "rounds": 20, "noise": 0.1}, 2, {}),
+        ({"name": str(GAMES / "no_saddle.yaml"), "rounds": 30, "end_chance": 0.1}, 2, {}),
+        (NOISY_THREE_WAYS, 2, {}),
         (str(GAMES / "kuhn.yaml"), 2, {}),
         (str(GAMES / "tic_tac_toe.py"), 2, {}),
     ],

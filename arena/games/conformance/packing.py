@@ -78,16 +78,30 @@ def _compare_packed_views(
     seen: CheckContext, packing: Packing, packed: State, state: State
 ) -> None:
     movers, views = state.movers(), packing.packed_views(packed, state.movers())
+    _send_earlier_views(seen, packing)
     bundle = carried(packing.bundle(views), state, marshals=packing.marshals)
     indices = seen.some(range(len(movers)), 2)
     for method, arrived in (
         ("unpack", list(packing.unpack(views))),
-        ("unbundle", list(packing.unbundle(bundle))),
+        ("unbundle", list(packing.unbundle(bundle, movers))),
     ):
         if tuple([view.seat for view in arrived]) != movers:
             raise Problem(packing, method, f"{method}() must give a view for each mover, in order.")
         for index in indices:
             _compare(packing, method, arrived[index], state.view(movers[index]))
+
+
+def _send_earlier_views(seen: CheckContext, packing: Packing) -> None:
+    """To a packing that keeps notes on its instances, and so must be sent each of their views."""
+    if type(packing).forget is Packing.forget:
+        return
+    state = packing.start(seen.seats)
+    for move in seen.history:
+        if movers := state.movers():
+            packing.unbundle(packing.bundle(packing.packed_views(state, movers)), movers)
+            packing.apply_if_legal(state, movers, list(move))
+        else:
+            state.apply(*move)
 
 
 def _compare(packing: Packing, method: str, view: View, plain: View) -> None:

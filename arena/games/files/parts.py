@@ -71,10 +71,16 @@ def differing_actions(name: str, here: Sequence[str], there: Sequence[str], line
 
 
 def matrix_maker(
-    strategies: Sequence[Sequence[str]], payoffs: Mapping[Profile, Payoffs], usual_rounds: int = 1
+    strategies: Sequence[Sequence[str]],
+    payoffs: Mapping[Profile, Payoffs],
+    usual_rounds: int = 1,
+    usual_noise: float = 0.0,
+    usual_end_chance: float = 0.0,
 ) -> Callable[..., Game]:
-    def make(rounds: int = usual_rounds) -> Game:
-        return Matrix(strategies, payoffs, rounds)
+    def make(
+        rounds: int = usual_rounds, noise: float = usual_noise, end_chance: float = usual_end_chance
+    ) -> Game:
+        return Matrix(strategies, payoffs, rounds, noise, end_chance)
 
     return make
 

@@ -14,7 +14,8 @@ from arena.games.payoffs import Exact, Payoffs
 from arena.text import clip, counted
 
 MAX_VALUES = 1_500_000
-_MATRIX_KEYS = ("matrix", "rows", "columns", "rounds")
+_CHANCE_KEYS = ("noise", "end_chance")
+_MATRIX_KEYS = ("matrix", "rows", "columns", "rounds", *_CHANCE_KEYS)
 _TREE_KEYS = ("tree", "seats")
 _NODE_KEYS = ("seat", "infoset", "actions", "chance", "payoff")
 
@@ -118,7 +119,14 @@ def _matrix(fields: Mapping[str, Node]) -> Callable[..., Game]:
             row.fail(f"this row has {found}, but {expected} {len(columns)}. Make them equal.")
         payoffs.update({(name, column): value for column, value in zip(columns, values)})
     rounds = fields["rounds"].whole("rounds", 1, MAX_ROUNDS) if "rounds" in fields else 1
-    return parts.matrix_maker((row_labels, columns), payoffs, rounds)
+    chances = [_chance(fields[k], k) if k in fields else 0.0 for k in _CHANCE_KEYS]
+    return parts.matrix_maker((row_labels, columns), payoffs, rounds, *chances)
+
+
+def _chance(node: Node, what: str) -> float:
+    if not 0 <= (number := _number(node, what)) <= 1:
+        node.refuse(what, "from 0 to 1, such as 0.05 for 5%")
+    return float(number)
 
 
 class _YamlTreeReader:

@@ -32,7 +32,7 @@ class WarPacking(Packing):
         shared = any(map(is_, publics, publics[1:]))
         return seats, b"\0".join(hands), marshal.dumps(publics, 4) if shared else publics
 
-    def unbundle(self, bundle: Any) -> Iterable[WarView]:
+    def unbundle(self, bundle: Any, instances: Sequence[int]) -> Iterable[WarView]:
         seats, hands, publics = bundle
         if type(publics) is bytes:
             publics = marshal.loads(publics)
