@@ -39,15 +39,18 @@ class MeanOverTables:
         self._tables: list[_Table] = []
         self._lowest, self._highest = np.inf, -np.inf
 
-    def add(self, bots: Indices, played: DealSums, counted: DealSums, mirrors: float) -> None:
+    def add(
+        self, bots: Indices, played: DealSums, counted: DealSums, mirrors: float, share: float = 1
+    ) -> None:
         """`counted` is without the deals that were repeats. Each of its games occurs `mirrors`
-        times, with only the seats changed."""
-        weights = played.seats / np.maximum(counted.seats, 1)
+        times, with only the seats changed. Each value weighs `share` in the mean."""
+        totals, seats = played.totals * share, played.seats * share
+        weights = seats / np.maximum(counted.seats, 1)
         covariance = None
         if counted.deals > 1:
             covariance = counted.covariance_of_totals() * np.outer(weights, weights)
         self._tables.append(
-            _Table(bots, played.totals, played.seats, weights * mirrors, counted.deals, covariance)
+            _Table(bots, totals, seats, weights * mirrors, counted.deals, covariance)
         )
         self._lowest = min(self._lowest, played.lowest)
         self._highest = max(self._highest, played.highest)

@@ -70,7 +70,8 @@ def summarise(run: StoredRun, known: dict[tuple[int, ...], Tallied] | None = Non
     description = run.description
     tables = run.tables()
     lines = period_of(description.openings)
-    totals = Totals(tables, description.ratings, description.rank_by, lines)
+    method, rank_by = description.ratings, description.rank_by
+    totals = Totals(tables, method, rank_by, lines, description.has_self_play)
     kept = {}
     for table in tables:
         key = () if known is None else run.batch_ids(table)

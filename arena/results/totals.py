@@ -45,10 +45,16 @@ class Totals:
     """Its arrays are by `names`: the bots with games, sorted."""
 
     def __init__(
-        self, tables: Sequence[StoredTable], method: str, rank_by: str = "rating", lines: int = 1
+        self,
+        tables: Sequence[StoredTable],
+        method: str,
+        rank_by: str = "rating",
+        lines: int = 1,
+        self_play: bool = False,
     ) -> None:
         """`lines` is the length of the file of openings, if there is one."""
         self._method, self._rank_by, self._lines = method, rank_by, lines
+        self._self_play = self_play
         self.names = sorted({name for table in tables for name in table.names})
         self._index = {name: index for index, name in enumerate(self.names)}
         size = len(self.names)
@@ -117,13 +123,22 @@ class Totals:
             if self._rank_by == "score":
                 self._add_duel(played, evidence)
 
+    def _is_self_play(self, table: StoredTable) -> bool:
+        return self._self_play and len(table.names) == 1 < table.sides
+
     def _add_counts(self, bots: Indices, played: Tally) -> None:
         table = played.table
         self.games[bots] += played.games
-        self._seats[bots] += played.games * np.array(table.copies)
-        self.wins[bots] += played.wins
-        self.draws[bots] += played.draws
-        self._all_scores[bots] += played.all_scores
+        if self._is_self_play(table):
+            # It neither beats nor loses to itself, and the table weighs what any other does.
+            self._seats[bots] += played.games
+            self.draws[bots] += played.games
+            self._all_scores[bots] += played.all_scores / table.sides
+        else:
+            self._seats[bots] += played.games * np.array(table.copies)
+            self.wins[bots] += played.wins
+            self.draws[bots] += played.draws
+            self._all_scores[bots] += played.all_scores
         self._extremes = (
             min(self._extremes[0], played.lowest),
             max(self._extremes[1], played.highest),
@@ -141,9 +156,10 @@ class Totals:
         table, mirrors = played.table, evidence.games / unlike
         self.games_by_size[table.sides] += evidence.games
         self.seat_wins[table.sides] = self.seat_wins.get(table.sides, 0) + evidence.seat_wins
-        self._scores.add(bots, played.scores, evidence.scores, mirrors)
+        share = 1 / table.sides if self._is_self_play(table) else 1
+        self._scores.add(bots, played.scores, evidence.scores, mirrors, share)
         if self._rank_by == "wins":
-            self._wins.add(bots, played.wins_by_deal, evidence.wins_by_deal, mirrors)
+            self._wins.add(bots, played.wins_by_deal, evidence.wins_by_deal, mirrors, share)
         first, second = (bots[side] for side in pairs_of(len(bots)))
         pairs = self._pair[first, second]
 

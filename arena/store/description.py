@@ -80,6 +80,10 @@ class Description:
         return FORMATS[self.format]
 
     @property
+    def has_self_play(self) -> bool:
+        return bool((self.format_settings or {}).get("self_play"))
+
+    @property
     def versions(self) -> dict[str, int]:
         return {note.name: note.version for note in self.bots}
 

@@ -85,13 +85,17 @@ class Format(ABC):
                 f'a {self.name} is for two seats, or two teams. For more, use "balanced".'
             )
         settled = self._settled(keys, sides, entrants)
-        if (count := len(entrants.entries)) < sides and not entrants.have_roles:
+        if not self.can_seat(count := len(entrants.entries), sides) and not entrants.have_roles:
             keys.first_of("bots", "seats", "game").fail(
                 f"{sides} {'seats' if sides == seats else 'teams'} need at least {sides} different "
                 f"bots, and there {'is' if count == 1 else 'are'} {count}. "
                 f'Add bots to bots/{game.name}/ or to "bots", or use "format: lineup".'
             )
         return settled, tuple(entrants.entries.values())
+
+    def can_seat(self, bots: int, sides: int) -> bool:
+        """Whether so many different bots are enough."""
+        return bots >= sides
 
     def seats_for_roles(self, keys: Keys, game: Game, seats: int) -> int:
         """The number of seats that the key `roles` shares out."""
