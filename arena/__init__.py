@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from arena.plugins.bot import Bot
     from arena.plugins.testing import load_bot
     from arena.rl.environment import rl_env
-    from arena.running.api import run
+    from arena.running.api import results, run
     from arena.solvers.solving import solve
+    from arena.studies.api import compare, evolve, tune
     from arena.studies.exploiting import exploit
 
 _HOMES = {
@@ -35,12 +36,16 @@ _HOMES = {
     "State": "games.interface",
     "View": "games.interface",
     "WarView": "games.war",
+    "compare": "studies.api",
+    "evolve": "studies.api",
     "exploit": "studies.exploiting",
     "load_bot": "plugins.testing",
     "load_game": "games.catalog",
+    "results": "running.api",
     "rl_env": "rl.environment",
     "run": "running.api",
     "solve": "solvers.solving",
+    "tune": "studies.api",
 }
 
 __all__ = [
@@ -56,12 +61,16 @@ __all__ = [
     "View",
     "WarView",
     "__version__",
+    "compare",
+    "evolve",
     "exploit",
     "load_bot",
     "load_game",
+    "results",
     "rl_env",
     "run",
     "solve",
+    "tune",
 ]
 
 if not TYPE_CHECKING:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from numbers import Number
 from typing import Any, NoReturn
 
@@ -55,6 +56,8 @@ class Node(Place):
     quoted: bool = False
     typed: bool = True
     """False for a scalar that was Python data, and so has a type already."""
+    given: object = None
+    """The Python object that a scalar names, if it was given as one."""
 
     @property
     def is_scalar(self) -> bool:
@@ -124,6 +127,8 @@ class Node(Place):
 
     def plain(self) -> Any:
         """Python data, for values that no schema covers. Quoted scalars stay text."""
+        if not isinstance(self.given, os.PathLike | None):
+            self.fail(f"{self.value} cannot be a param or an option, which must be plain data.")
         if isinstance(self.value, str):
             if self.quoted or self.is_empty:
                 return self.value if self.quoted else None
@@ -134,22 +139,39 @@ class Node(Place):
         return [item.plain() for item in self.items("")]
 
 
-def from_data(data: object, where: str, depth: int = 0) -> Node:
-    """Nodes for Python data, so that a dict passes the same checks as a file."""
+def from_data(
+    data: object,
+    where: str,
+    name_of: Callable[[object], str | None] = lambda thing: None,
+    depth: int = 0,
+) -> Node:
+    """Nodes for Python data, so that a dict passes the same checks as a file.
+
+    An object of any other kind is accepted if `name_of` has a name for it.
+    """
     if depth > MAX_DEPTH:
         raise ArenaError(f"{clip(where, 60)}: nested more than {MAX_DEPTH} deep.")
+    inner = partial(from_data, name_of=name_of, depth=depth + 1)
     if isinstance(data, Mapping):
-        pairs = [
-            (Node(str(key), where, quoted=True), from_data(value, f"{where}[{key!r}]", depth + 1))
-            for key, value in data.items()
-        ]
+        pairs = []
+        for key, value in data.items():
+            is_object = isinstance(key, type | os.PathLike)
+            name = inner(key, where) if is_object else Node(str(key), where, quoted=True)
+            pairs.append((name, inner(value, f"{where}[{name.value if is_object else repr(key)}]")))
         return Node(pairs, where, is_mapping=True)
     if isinstance(data, list | tuple | range):
-        return Node([from_data(item, where, depth + 1) for item in data], where)
-    if not isinstance(data, str | os.PathLike | Number | None):
-        raise ArenaError(f"{where}: a {type(data).__name__} cannot go here. Give a name or a path.")
-    quoted = isinstance(data, str | os.PathLike)
-    return Node("" if data is None else str(data), where, quoted=quoted, typed=False)
+        return Node([inner(item, where) for item in data], where)
+    if isinstance(data, os.PathLike):
+        return Node(str(data), where, quoted=True, typed=False, given=data)
+    if isinstance(data, str | Number | None):
+        text = "" if data is None else str(data)
+        return Node(text, where, quoted=isinstance(data, str), typed=False)
+    with Node("", where).blamed():
+        if named := name_of(data):
+            return Node(named, where, quoted=True, typed=False, given=data)
+    if callable(as_list := getattr(data, "tolist", None)):  # as NumPy's arrays have
+        return inner(as_list(), where)
+    raise ArenaError(f"{where}: a {type(data).__name__} cannot go here. Give a name or a path.")
 
 
 def typed_values(nodes: Mapping[str, Node]) -> TypedValues:

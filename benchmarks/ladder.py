@@ -16,7 +16,7 @@ from typing import Any
 from unittest.mock import patch
 
 import arena
-from arena.results import standings
+from arena.analysis import standings
 from arena.tournament.formats.balanced import Balanced
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.ladder import Ladder

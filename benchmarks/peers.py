@@ -12,7 +12,7 @@ from itertools import combinations
 
 from benchmarks import war_baseline
 
-ROUNDS = 200
+ROUNDS, NOISE = 200, 0.01
 STRATEGIES = (
     "cooperator",
     "defector",
@@ -50,7 +50,7 @@ def axelrod(games: int, results: bool = True) -> Timed:
     )
     edges = list(combinations(range(len(kinds)), 2))
     players = [kind() for kind in kinds]
-    tournament = axl.Tournament(players, turns=ROUNDS, repetitions=games, noise=0.01, edges=edges)
+    tournament = axl.Tournament(players, turns=ROUNDS, repetitions=games, noise=NOISE, edges=edges)
 
     def play() -> int:
         with tempfile.NamedTemporaryFile() as file:

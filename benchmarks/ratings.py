@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.results.standings import summarise
+from arena.analysis.standings import summarise
 from arena.store.database import Store
 from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.round_robin import RoundRobin

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena.results.standings import summarise
+from arena.analysis.standings import summarise
 from arena.store.database import FILE_NAME, Store
 from benchmarks.measuring import (
     Cost,

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import arena
+from arena.analysis.history import history_of
+from arena.analysis.standings import summarise
 from arena.plugins.finding import shipped
-from arena.results.history import history_of
-from arena.results.standings import summarise
 from arena.store.database import Store
 
 CRASHER = """
@@ -60,7 +60,7 @@ def measure(case: str) -> None:
         Path("bots").mkdir()
         Path("bots/crasher.py").write_text(CRASHER)
         started = cpu_seconds()
-        games = arena.run(CASES[case], workers=1)._details.games
+        games = arena.run(CASES[case], workers=1).tables.groupby("table")["games"].first().sum()
         print(f"{case}: {games:,} games, run {cpu_seconds() - started:.1f} s, ", end="", flush=True)
         (store,) = Path("leaderboard").glob("*/results.sqlite")
         # In a new process, so that the report pays for its imports as it does in a run.

@@ -11,7 +11,7 @@ from statistics import harmonic_mean
 from typing import Any
 
 from benchmarks.measuring import ARENA, against_dummies, measure, ratio, run, run_parts
-from benchmarks.peers import ROUNDS, STRATEGIES
+from benchmarks.peers import NOISE, ROUNDS, STRATEGIES
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,19 +46,17 @@ def isolated(folder: Path, repeats: int) -> None:
 
 def dilemma(folder: Path, repeats: int) -> None:
     games = 1000
-    game = {"name": "games/prisoners_dilemma.yaml", "rounds": ROUNDS}
     decisions = math.comb(len(STRATEGIES), 2) * games * ROUNDS * 2
 
-    def pair(name: str) -> tuple[float, float]:
-        cost = run(folder, {"game": game, "bots": list(STRATEGIES), "games": games})
-        return decisions / cost.cpu, peer(name, 100)
+    def pair(name: str, noise: float) -> tuple[float, float]:
+        game = {"name": "games/prisoners_dilemma.yaml", "rounds": ROUNDS, "noise": noise}
+        ours = partial(run, folder, {"game": game, "bots": list(STRATEGIES), "games": games})
+        before, theirs, after = ours(), peer(name, games), ours()
+        return 2 * decisions / (before.cpu + after.cpu), theirs
 
-    for name in ("axelrod", "axelrod_without_results", "open_spiel"):
-        ratio(
-            f"the isolated dilemma against {name}, decisions per CPU second",
-            repeats,
-            partial(pair, name),
-        )
+    for name, noise in (("axelrod", NOISE), ("axelrod_without_results", NOISE), ("open_spiel", 0)):
+        title = f"the isolated dilemma with noise {noise} against {name}, decisions per CPU second"
+        ratio(title, repeats, partial(pair, name, noise))
 
 
 def scaling(folder: Path, repeats: int) -> None:

@@ -57,7 +57,7 @@ def main() -> None:
     charts = lineup_charts(tables)
     for measure in MEASURES:
         marks = [Curve(f"{bot}, published", DUMMIES, FIGURES[bot][measure]) for bot in FIGURES]
-        write_png(charts[measure], IMAGES / f"study_{measure}.png", marks)
+        write_png([charts[measure]], IMAGES / f"study_{measure}.png", marks)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,10 @@ import pytest
 from simulated import write_store
 
 from arena.files import CURRENT_FOLDER
-from arena.replays.steps import Cursor
 from arena.running.replaying import fetch
 from arena.running.result_files import write_result_files
 from arena.store.database import Store
+from arena.tournament.steps import Cursor
 
 MARKUP = """</script><img src=x onerror="alert(1)"><b id='made'>{{ 7 * 7 }}&amp;"""
 _NAMES = ("chromium", "chromium-browser", "google-chrome")

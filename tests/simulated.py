@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from arena.analysis.standings import summarise
+from arena.analysis.totals import Totals
 from arena.games.catalog import GameSpec
 from arena.plugins.source import BotSource, Entry
-from arena.results.standings import summarise
-from arena.results.totals import Totals
 from arena.store.database import Store
 from arena.store.description import BotNote, Description
 from arena.store.run_writer import RunWriter

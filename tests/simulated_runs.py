@@ -10,8 +10,8 @@ from scipy.special import ndtr, ndtri
 from simulated import BETA, description_of, entry, records_of
 
 from arena import load_game
+from arena.analysis.standings import summarise
 from arena.hashing import hashed
-from arena.results.standings import summarise
 from arena.store.stored_run import StoredTable
 from arena.tournament.deals import Deals
 from arena.tournament.model import Tournament
@@ -23,6 +23,8 @@ class SimulatedRun:
 
     A seat's score is the share of its rivals that it finished ahead of.
     """
+
+    folder = Path()
 
     def __init__(self, format, skills, seats, games, seed, unvarying=(), seats_matter=True):
         self.skills, self.seed = skills, seed

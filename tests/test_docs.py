@@ -1,5 +1,7 @@
 """The examples of the README and the docs run as written, and their links lead somewhere."""
 
+import contextlib
+import io
 import os
 import re
 import subprocess
@@ -8,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from notebooks import cell
 from workspaces import ROOT
 
 from arena.contest.starting import make_workspace
@@ -26,6 +29,14 @@ def examples(page):
     return [b for b in blocks if b[0] in ("python", "console", "yaml") or FILE.match(b[1])]
 
 
+def output_shown(page, code):
+    """The block of text that comes right after a block of Python, if one does."""
+    found = re.search(
+        re.escape(code) + r"```\n\n```text\n(.*?)^```$", page.read_text(), re.M | re.S
+    )
+    return found and found[1]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, space):
@@ -33,12 +44,15 @@ def test_examples_run(page, space):
         pytest.importorskip("pyspiel")
     make_workspace(space.root)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    namespace = {}
+    namespace = {"__name__": "__main__"}
     for language, text in examples(page):
         if named := FILE.match(text):
             space.write(named[1], text)
         elif language == "python":
-            exec(compile(text, page.name, "exec"), namespace)
+            with contextlib.redirect_stdout(out := io.StringIO()):
+                cell(text, namespace)
+            if page.name in WORKED_EXAMPLES and (shown := output_shown(page, text)):
+                assert [line.rstrip() for line in out.getvalue().splitlines()] == shown.splitlines()
         elif language == "yaml":
             if "game" in yaml.safe_load(text):
                 read_tournament(space.write("tournaments/example.yaml", text), CURRENT_FOLDER)

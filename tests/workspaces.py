@@ -13,9 +13,9 @@ import psutil
 import yaml
 
 import arena
+from arena.analysis.csv_files import export_games
 from arena.plugins.snapshots import snapshot
 from arena.referee.referee import Findings
-from arena.results.csv_files import export_games
 from arena.running.runner import Watcher, run_tournament
 from arena.store.database import Store
 from arena.tournament.reading import read_tournament

@@ -3,20 +3,39 @@
 import atexit
 import gc
 import os
-import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from arena.cli import commands
 from arena.cli.hash_seed import restart_if_debugging
 from arena.cli.terminal import say, warn
 from arena.errors import ArenaError
 from arena.version import __version__
 
+_COMMANDS = {
+    "For everyone": ("init", "run", "leaderboard", "replay", "list"),
+    "For entrants": ("new", "check", "play", "compare", "tune", "submit"),
+    "For organisers": ("kit", "import", "grade", "publish", "serve", "history", "prune"),
+    "For researchers": ("export", "evolve", "solve", "exploit"),
+}
+"""Each is a module in `commands`."""
+
+
+class _ByUser(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in _COMMANDS.items():
+            with formatter.section(heading):
+                lines = [(name, self.commands[name].get_short_help_str(100)) for name in names]
+                formatter.write_dl([(name.ljust(width), text) for name, text in lines])
+
+
 app = typer.Typer(
+    cls=_ByUser,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -44,8 +63,8 @@ def _root(
     """
 
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.command(_module.name)(import_module(f"{commands.__name__}.{_module.name}").command)
+for _name in chain(*_COMMANDS.values()):
+    app.command(_name)(import_module(f"arena.cli.commands.{_name}").command)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from arena.text import some_of
 if TYPE_CHECKING:
     import pandas as pd
 
-    from arena.results.history import RunOutline
+    from arena.analysis.history import RunOutline
 
 _MOST_COLUMNS = 10
 

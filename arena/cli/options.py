@@ -37,7 +37,9 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="An option of the game. May be repeated."),
 ]
 ContestFile = Annotated[str, typer.Argument(metavar="FILE", help="The contest's tournament file.")]
-ResultsName = Annotated[str, typer.Argument(metavar="NAME", help="A tournament that has run.")]
+ResultsName = Annotated[
+    str, typer.Argument(metavar="NAME", help="A tournament that has run, as named in leaderboard/.")
+]
 RunNumber = Annotated[
     int | None,
     typer.Option(

@@ -2,35 +2,33 @@
 
 import sys
 import time
-from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from arena.cli.terminal import warn
-from arena.running.runner import Watcher
+from arena.running.progress import Progress
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich import progress
 
 _SECONDS_BETWEEN_LINES = 5
 
 
-class ProgressWatcher(Watcher):
+class ProgressWatcher(Progress):
     def __init__(self, unit: str = "game") -> None:
-        self._unit = unit
-        self.total = self.done = self._expected = 0
-        self._started = self._printed = time.monotonic()
-        self._bar: Progress | None = None
+        super().__init__(unit)
+        self._printed = time.monotonic()
+        self._bar: progress.Progress | None = None
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
+            from rich import progress
             from rich.console import Console
-            from rich.progress import BarColumn, Progress, SpinnerColumn
 
-            self._bar = Progress(
-                SpinnerColumn(),
-                BarColumn(bar_width=20),
-                "{task.description}",
+            self._bar = progress.Progress(
+                progress.SpinnerColumn(),
+                progress.BarColumn(bar_width=20),
+                progress.TextColumn("{task.description}", markup=False),
                 console=Console(stderr=True),
                 transient=True,
                 refresh_per_second=5,
@@ -49,26 +47,12 @@ class ProgressWatcher(Watcher):
         else:
             warn(text)
 
-    def planned(self, games: int) -> None:
-        if not self.total:
-            self._started = time.monotonic()
-        self.total += games
-        self.played(0)
+    def status(self, text: str) -> None:
+        self.notice(text)
 
-    def expected(self, games: int) -> None:
-        self._expected = games
-
-    def played(self, games: int) -> None:
-        self.done += games
-        now = time.monotonic()
-        total = self.total + self._expected
-        text = f"{self.done:,} of {total:,} {self._unit}s"
-        if self.done:
-            rate = self.done / max(now - self._started, 1e-6)
-            left = timedelta(seconds=round((total - self.done) / rate))
-            text += f", {rate:,.{0 if rate >= 10 else 1}f} {self._unit}s a second, {left} left"
+    def show(self, text: str, done: int, total: int) -> None:
         if self._bar:
-            self._bar.update(self._task, description=text, completed=self.done, total=total)
-        elif now - self._printed >= _SECONDS_BETWEEN_LINES or self.done == total:
-            self._printed = now
+            self._bar.update(self._task, description=text, completed=done, total=total)
+        elif time.monotonic() - self._printed >= _SECONDS_BETWEEN_LINES or done == total:
+            self._printed = time.monotonic()
             warn(text)

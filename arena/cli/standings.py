@@ -8,7 +8,8 @@ from arena.cli.terminal import say, show_table
 from arena.text import clip, counted, printable
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
+    from arena.analysis.sweep_results import SweepResults
 
 _RANKED_BY = {
     "rating": "rating (mu - 3 sigma)",
@@ -20,6 +21,19 @@ _HEADINGS = ("rank", "bot", "rating", "mu", "sigma", "games", "won", "drawn", "s
 
 
 def show(results: Results) -> None:
+    _show_ranks(results)
+    _show_notices(results._notices)
+
+
+def show_sweep(results: SweepResults) -> None:
+    for number, of_point in enumerate(results._of_points):
+        if number:
+            say()
+        _show_ranks(of_point)
+    _show_notices(results._notices)
+
+
+def _show_ranks(results: Results) -> None:
     about = results._details.description
     games = counted(results._details.games, "game")
     say(f"{about.name}: {games} of {about.game_name}, ranked by {_RANKED_BY[about.rank_by]}")
@@ -37,7 +51,10 @@ def show(results: Results) -> None:
         say(f"{name} could not load: {printable(clip(reason, 500))}")
     for name in sorted(about.given_up):
         say(f"{name} timed out in every trial and test game, and so forfeits all its games.")
-    for notice in results._details.notices:
+
+
+def _show_notices(notices: list[str]) -> None:
+    for notice in notices:
         say(f"Note: {notice}")
 
 

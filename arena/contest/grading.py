@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.analysis.csv_files import write_rows
+from arena.analysis.shares import Share, share_of
 from arena.contest.gradebook import Gradebook
 from arena.contest.graded_bots import NOTHING_HANDED_IN, GradedBot, graded_bots
 from arena.contest.grading_games import grading_tournament, table_of
@@ -14,8 +16,6 @@ from arena.contest.similarity import alike_pairs
 from arena.contest.terms import Terms, python_in
 from arena.errors import ArenaError
 from arena.files import folder_for_bots, replacing
-from arena.results.csv_files import write_rows
-from arena.results.shares import Share, share_of
 from arena.running.runner import Watcher, played_into
 from arena.store.location import grades_root
 from arena.store.stored_run import StoredRun, StoredTable

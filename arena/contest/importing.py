@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from arena.analysis.csv_files import write_rows
 from arena.contest.downloads.matching import Matcher, Matches
 from arena.contest.downloads.reading import Download, opened
 from arena.contest.downloads.senders import Sender
@@ -21,7 +22,6 @@ from arena.contest.upload_checks import check_uploads
 from arena.errors import ArenaError
 from arena.locks import locked
 from arena.plugins.finding import folded
-from arena.results.csv_files import write_rows
 from arena.running.runner import Watcher
 from arena.text import counted, some_of
 from arena.tournament.model import Tournament

@@ -7,15 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from arena.analysis import columns
+from arena.analysis.csv_files import write_rows, write_table
+from arena.analysis.rivals import Rival, rivals_by_bot
+from arena.analysis.standings import Results
 from arena.contest.record import Entrant, Upload
 from arena.replays.losses import lost_games
 from arena.replays.selection import within_budget
 from arena.report.sections import fault_lists
 from arena.report.writing import write_page
-from arena.results import columns
-from arena.results.csv_files import write_rows, write_table
-from arena.results.rivals import Rival, rivals_by_bot
-from arena.results.standings import Results
 from arena.store.stored_run import StoredRun, StoredTable
 from arena.text import printable
 from arena.tournament.tables import table_hash

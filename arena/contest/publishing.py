@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.analysis.csv_files import write_csvs, write_history
+from arena.analysis.history import history_of
+from arena.analysis.notices import fit_for_the_public
+from arena.analysis.standings import Results, summarise
 from arena.contest.private_folders import PrivateFolders
 from arena.contest.record import Entrant, contests_root, entrants_in
 from arena.contest.roster import letters_of, name_forms
@@ -13,10 +17,6 @@ from arena.games import library
 from arena.locks import locked
 from arena.plugins.finding import folded
 from arena.report.writing import write_report
-from arena.results.csv_files import write_csvs, write_history
-from arena.results.history import history_of
-from arena.results.notices import fit_for_the_public
-from arena.results.standings import Results, summarise
 from arena.store.location import is_of_grades, open_results, results_root
 from arena.text import some_of
 

@@ -14,7 +14,7 @@ from arena.files import CURRENT_FOLDER
 from arena.games import field_packing  # noqa: F401  (it registers itself)
 from arena.games.interface import Game
 from arena.games.library import read_library
-from arena.values import as_spelt, defaults, settle_options, text_keys
+from arena.values import TypedValues, as_spelt, defaults, settle_options, text_keys
 
 BUILT_IN = {
     "war": "War",
@@ -76,7 +76,15 @@ def game_with_options(
     return _build(source, options, text, shown, read_library(workspace))
 
 
+def game_from_spec(spec: GameSpec, options: Mapping[str, Any], workspace: Path) -> Game:
+    """With these options besides its own, and the library that the workspace has now."""
+    given = TypedValues(dict(spec.options), options)
+    return _build(spec.source, given, spec.text, spec.source, read_library(workspace))
+
+
 def as_game(game: Game | str | os.PathLike[str]) -> Game:
+    if isinstance(game, type):
+        raise ArenaError(f"give a game, and not its class: {game.__name__}()")
     return game if isinstance(game, Game) else load_game(game)
 
 

@@ -195,8 +195,8 @@ class Game(ABC):
         return not self.hidden
 
     @property
-    def _forfeit_scores(self) -> tuple[float, float]:
-        """What a seat that faults scores, and one that wins by that."""
+    def _usual_bounds(self) -> tuple[float, float]:
+        """The lowest and highest score in a game of the usual length. A forfeit pays these."""
         return self.min_score, self.max_score
 
     @property

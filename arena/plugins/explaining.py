@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from arena.classes.restoring import line_at
 from arena.errors import ArenaError
 from arena.games.blame import MODULE_PREFIX
 from arena.games.library import as_in_the_workspace, is_in_a_library
@@ -26,11 +27,11 @@ def explain(error: BaseException, source: BotSource) -> str:
         trace = trace.tb_next
     if isinstance(error, SyntaxError):
         places.append((str(error.filename), error.lineno))
-    inside = ""
+    inside = quoted = ""
     for file, line in places:
         if file == source.path or file.startswith(source.path + os.sep):
             where = f"{source.shown}{file.removeprefix(source.path)}:{line}"
-            inside = ""
+            inside, quoted = "", line_at(file, line)
         elif is_in_a_library(file):
             inside = f", in {as_in_the_workspace(file)}:{line}"
         elif file in games_files and not file.startswith("<"):
@@ -46,7 +47,7 @@ def explain(error: BaseException, source: BotSource) -> str:
     message = re.sub(r"(?<=\.\.\./)(tmp|scratch-|\.?arena-)[a-z0-9_]{8}", r"\1...", message)
     if not isinstance(error, ArenaError):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
-    cure = cure_for(error, source)
+    cure = ". ".join(filter(None, (cure_for(error, source), quoted)))
     return printable(f"{where}{inside}: {clip(message, 300)}{cure and '. '}{cure}")
 
 

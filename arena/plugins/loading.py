@@ -14,6 +14,7 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
+from arena.classes.restoring import RESTORED
 from arena.decoding import compilable
 from arena.errors import ArenaError, suggestion
 from arena.games.blame import BOT_PREFIX
@@ -67,6 +68,13 @@ def unload(cls: type[Bot]) -> None:
 def load_class(source: BotSource, game: Game) -> type[Bot]:
     """Run the bot's file under a private module name, so that even random.py shadows nothing."""
     module = _run_own_files(source, game)
+    cls: type[Bot] = getattr(module, RESTORED, None) or _only_bot_in(module)
+    if cls.act is Bot.act:
+        raise ArenaError(f"{cls.__name__} has no act(self, view) method")
+    return cls
+
+
+def _only_bot_in(module: ModuleType) -> type[Bot]:
     found = {
         value: None
         for value in vars(module).values()
@@ -87,10 +95,7 @@ def load_class(source: BotSource, game: Game) -> type[Bot]:
             f"one Bot subclass is allowed in a file, but it defines {names}. Keep one, or start "
             "the name of a base class with _"
         )
-    (cls,) = found
-    if cls.act is Bot.act:
-        raise ArenaError(f"{cls.__name__} has no act(self, view) method")
-    return cls
+    return next(iter(found))
 
 
 def _fitted(cls: type[Bot], params: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from arena.files import digest_of_files
 
 PYTHON_ENTRY = "bot.py"
 PROGRAM_ENTRY = "bot.yaml"
+CLASS_PREFIX = "class "
+"""How a bot is shown that was given as a class, and so has no file of its author's."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Entry:
     role: str = ""
     sides: tuple[int, ...] = ()
     """The sides of a table that its role keeps it to. With none, it takes turns at them all."""
+    is_swept: bool = False
+    """Whether a sweep sets one of its params. A run without it would then be of no use."""
 
     @cached_property
     def fingerprint(self) -> str:

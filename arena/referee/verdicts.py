@@ -30,7 +30,7 @@ def forfeit(
     """At most one sound side is left."""
     count, faulted = sides.count, {sides.of_seat[seat] for seat in faulted_seats}
     winner = next((side for side in range(count) if side not in faulted), None)
-    lowest, highest = game._forfeit_scores
+    lowest, highest = game._usual_bounds
     scores = [highest if side == winner else lowest for side in range(count)]
     places = [1 if side == winner else count for side in range(count)]
     standing = by_the_rules(game, sides, state, "standing")
@@ -71,7 +71,7 @@ def without(game: Game, outcome: Outcome, faulted: Collection[int], bots: Sequen
     sides = range(len(outcome.places))
     sound = [side for side in sides if side not in faulted]
     place = dict(zip(sound, places_by([-outcome.places[side] for side in sound])))
-    lowest = game._forfeit_scores[0]
+    lowest = game._usual_bounds[0]
     scores = [lowest if side in faulted else outcome.scores[side] for side in sides]
     winner = outcome.winner
     if winner is not None and winner in faulted:

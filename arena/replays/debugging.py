@@ -11,10 +11,10 @@ from arena.plugins.finding import BotFinder, folded, legal_name
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.replays.replay import Replay, entry_now
-from arena.replays.steps import Cursor
 from arena.text import counted
 from arena.tournament.deals import Deals
 from arena.tournament.records import FORFEITS
+from arena.tournament.steps import Cursor
 from arena.tournament.tables import Table
 
 _MOST_TOLD = 10

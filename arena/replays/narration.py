@@ -9,9 +9,9 @@ from arena.games.sides import Sides, role_names, team_labels
 from arena.replays.displays import Display
 from arena.replays.drawing import as_text
 from arena.replays.played import Played
-from arena.replays.steps import Cursor, Step
 from arena.replays.verdicts import verdict
 from arena.text import clip, printable
+from arena.tournament.steps import Cursor, Step
 
 _LONGEST_ACTION = 200
 

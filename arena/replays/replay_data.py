@@ -18,9 +18,9 @@ from arena.replays.displays import LONGEST_TEXT, Display
 from arena.replays.drawing import face, stacks
 from arena.replays.narration import seat_notes, worded
 from arena.replays.played import Played
-from arena.replays.steps import Cursor
 from arena.replays.verdicts import FAULTS
 from arena.text import clip, counted, printable
+from arena.tournament.steps import Cursor
 
 MOST_WORK = 2_000_000
 """About ten seconds. A unit of work is a part of a picture, or `_CELLS_IN_A_UNIT` of its cells."""

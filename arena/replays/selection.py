@@ -13,7 +13,7 @@ from arena.tournament.records import KEPT_PER_TABLE, place_in
 from arena.tournament.tables import table_hash
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 MOST_SOUND, MOST_FAULTED = 20, 300
 MOST_BYTES = 2_000_000

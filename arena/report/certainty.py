@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from arena.analysis.intervals import Z95
 from arena.ratings.evidence import Floats
-from arena.results.intervals import Z95
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 _COLUMNS = {"rating": "mu", "score": "mean_score", "wins": "wins"}
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
+from statistics import median
 from typing import NamedTuple
 
 COLOURS = ("#2a6fdb", "#e07b00", "#159a6b", "#cc4e8f", "#7c5cd6", "#1fa2b8", "#a8862a", "#7a8494")
@@ -28,6 +29,24 @@ class Chart:
     x_label: str
     curves: Sequence[Curve]
     percent: bool = False
+    from_zero: bool = True
+    x_names: Sequence[str] = ()
+    """If given, the curves' `xs` are positions in this."""
+
+    @property
+    def has_whole_xs(self) -> bool:
+        return all(x == int(x) for curve in self.curves for x in curve.xs)
+
+    @property
+    def heights(self) -> list[float]:
+        """What the y axis must take in. Unless it starts from zero, a few bands that are far wider
+        than the rest run off the chart, since they would flatten every curve."""
+        ys = [y for curve in self.curves for y in curve.ys if math.isfinite(y)]
+        if self.from_zero or not ys:
+            return [0, *ys, *(y for curve in self.curves for y in curve.high)]
+        bands = [b for c in self.curves for b in zip(c.low, c.high) if math.isfinite(b[0])]
+        reach = max((max(ys) - min(ys)) / 4, median([high - low for low, high in bands] or [0]))
+        return [*ys, *(min(max(y, min(ys) - reach), max(ys) + reach) for y in chain(*bands))]
 
     @property
     def band_opacity(self) -> float:
@@ -70,9 +89,11 @@ class Trace(NamedTuple):
 class Plot:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
-        self.x = Axis((x for curve in chart.curves for x in curve.xs), whole=True)
-        heights = [y for curve in chart.curves for y in (*curve.ys, *curve.high)]
-        self.y = Axis([0, *heights], chart.percent)
+        self.x = Axis((x for curve in chart.curves for x in curve.xs), whole=chart.has_whole_xs)
+        if names := chart.x_names:
+            self.x = Axis([-0.5, len(names) - 0.5])
+            self.x.ticks = [(self.x.at(at), name) for at, name in enumerate(names)]
+        self.y = Axis(chart.heights, chart.percent)
         self.traces = [self._trace(curve, *style) for curve, style in zip(chart.curves, STYLES)]
 
     def _runs(self, xs: Sequence[float], ys: Sequence[float]) -> list[list[str]]:

@@ -16,7 +16,7 @@ from arena.report.certainty import Merits
 from arena.solvers.matrix import solve_matrix
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 MOST_MAPPED = 150
 MOST_CYCLES = 5

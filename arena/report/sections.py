@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.analysis.intervals import Z95, wilson
 from arena.games.sides import Sides, sides_at
 from arena.report.certainty import Merits
 from arena.report.charts import Chart, Curve, Interval, Intervals, Plot
 from arena.report.rank_history import RankHistory
-from arena.results.intervals import Z95, wilson
 from arena.store.description import Description
 from arena.text import clip
 from arena.tournament.formats.matches import Match, match_points
@@ -21,7 +21,7 @@ from arena.tournament.records import place_in
 if TYPE_CHECKING:
     import pandas as pd
 
-    from arena.results.standings import Details, Results
+    from arena.analysis.standings import Details, Results
 
 _MOST_SIZES = 3
 _MOST_SEAT_ROWS = 10

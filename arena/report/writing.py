@@ -25,8 +25,8 @@ from arena.store.stored_run import StoredRun
 if TYPE_CHECKING:
     import pandas as pd
 
+    from arena.analysis.standings import Results
     from arena.replays.replay import Replay
-    from arena.results.standings import Results
 
 PAGE_NAME = "index.html"
 
@@ -55,7 +55,7 @@ def write_report(
         for measure, chart in charts.items():
             from arena.report.png import write_png
 
-            write_png(chart, folder / f"{measure}.png")
+            write_png([chart], folder / f"{measure}.png")
 
     merits = merits_of(results)
     decimals = 0 if about.ratings == "elo" else 2

@@ -1,25 +1,21 @@
-"""`arena.run`."""
+"""`arena.run` and `arena.results`."""
 
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
-from arena.games.watchdog import watching_games
+from arena.running.from_python import called_from_python, require_whole
 from arena.running.runner import Watcher, run_tournament
-from arena.tournament.reading import read_tournament
+from arena.running.sweeping import run_sweep
+from arena.store.location import open_results, sweep_named
+from arena.tournament.reading import read_tournament_or_sweep
+from arena.tournament.sweeps import Sweep
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
-
-
-class _Warner(Watcher):
-    def notice(self, text: str) -> None:
-        warnings.warn(text, stacklevel=1)
+    from arena.analysis.frames import Frames
 
 
 def run(
@@ -29,16 +25,39 @@ def run(
     trusted: bool = False,
     fresh: bool = False,
     cluster: str | None = None,
-) -> Results:
+) -> Frames:
     """Run a tournament file, or a dict of the same keys, as `arena run` does.
 
-    The result's `leaderboard`, `tables`, `pairs` and `faults` are pandas DataFrames.
+    In a dict, a bot may also be a Bot class or a path, and the game a Game or its class. The
+    result's `leaderboard`, `tables`, `pairs`, `faults`, `games` and `moves` are pandas DataFrames.
     """
-    if workers is not None and workers < 1:
-        raise ArenaError(f"workers must be at least 1, not {workers}.")
-    with watching_games():
-        chosen = read_tournament(tournament, CURRENT_FOLDER).overridden(workers, trusted)
-        results = run_tournament(chosen, watcher := _Warner(), fresh=fresh, cluster=cluster).results
-    for notice in results._details.notices:
+    require_whole(1, workers=workers)
+    with called_from_python() as watcher:
+        chosen = read_tournament_or_sweep(tournament, CURRENT_FOLDER).overridden(workers, trusted)
+        if isinstance(chosen, Sweep):
+            return _told(run_sweep(chosen, watcher, fresh=fresh, cluster=cluster).results, watcher)
+        return _told(run_tournament(chosen, watcher, fresh=fresh, cluster=cluster).results, watcher)
+
+
+def results(name: str | os.PathLike[str], run: int | None = None) -> Frames:
+    """What `arena.run` gave for a stored tournament or sweep. It plays no games.
+
+    `run` is a number from `arena history`. The default is the last run that finished.
+    """
+    from arena.analysis.standings import summarise
+    from arena.analysis.sweep_results import summarise_sweep
+
+    with called_from_python(results, doing="reading the games") as watcher:
+        if points := sweep_named(os.fspath(name), CURRENT_FOLDER, run):
+            return _told(summarise_sweep(points), watcher)
+        with open_results(os.fspath(name), CURRENT_FOLDER) as store:
+            stored = store.run(run)
+            if caveat := store.caveat(stored.description, run):
+                watcher.notice(caveat)
+            return _told(summarise(stored), watcher)
+
+
+def _told(found: Frames, watcher: Watcher) -> Frames:
+    for notice in found._notices:
         watcher.notice(notice)
-    return results
+    return found

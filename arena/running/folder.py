@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from arena.files import remove_tree
@@ -14,11 +14,15 @@ from arena.text import printable
 BOT_LOG_BYTES = 1_000_000
 
 
+def lock_on(folder: Path) -> AbstractContextManager[None]:
+    busy = f"{folder} is in use by another run. Wait for it, or give this tournament another name."
+    return locked(folder, busy)
+
+
 @contextmanager
 def held(folder: Path) -> Iterator[Store]:
     """The folder's store, for the one command that may write it."""
-    busy = f"{folder} is in use by another run. Wait for it, or give this tournament another name."
-    with locked(folder, busy), Store(folder, write=True) as store:
+    with lock_on(folder), Store(folder, write=True) as store:
         for leftover in folder.glob(".arena-*"):
             remove_tree(leftover)
         yield store

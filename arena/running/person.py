@@ -11,9 +11,9 @@ from arena.referee.game_in_progress import GameInProgress
 from arena.replays.displays import Display
 from arena.replays.drawing import as_text
 from arena.replays.narration import told, worded
-from arena.replays.steps import Cursor
 from arena.rng import seeded
 from arena.text import clip
+from arena.tournament.steps import Cursor
 
 _MOST_TOLD = 40
 _LEAVING = ("quit", "exit", "q")

@@ -1,5 +1,6 @@
 """Any stored game with its moves: those that were kept, or else by playing it again."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def _choose_run(
     if not having:
         raise ArenaError(
             f'{store.folder} has no game "{game_id}". The ids are in faults.csv and in: '
-            f"arena export {store.folder.name}"
+            f"arena export {shlex.quote(store.description(wanted).name)}"
         )
     if asked is not None and asked not in having:
         raise ArenaError(f'run {asked} has no game "{game_id}". It is in {ranges(having, "run")}.')

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.errors import ArenaError
 from arena.games import library
 from arena.games.catalog import spec_of
 from arena.games.conformance import warning_about
@@ -25,6 +26,7 @@ from arena.store.description import BotNote, Description
 from arena.store.fingerprints import settings_fingerprint
 from arena.store.location import results_root
 from arena.store.run_writer import RunWriter
+from arena.store.sweeps import forget_sweep
 from arena.text import counted
 from arena.tournament.model import Tournament
 from arena.tournament.records import Packed
@@ -34,7 +36,7 @@ from arena.workers.jobs import WorkerPool
 from arena.workers.pool import open_pool
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 log = logging.getLogger("arena")
 
@@ -44,6 +46,12 @@ class Watcher:
 
     def notice(self, text: str) -> None:
         """Something that the user should know."""
+
+    def status(self, text: str) -> None:
+        """How it is going. The next one makes this one of no interest."""
+
+    def next_part(self, name: str) -> None:
+        """The counts start again, for another point of a sweep."""
 
     def planned(self, games: int) -> None:
         """So many more games are to be played."""
@@ -74,6 +82,7 @@ def run_tournament(
     folder = results_root(tournament.workspace) / tournament.name
     with played_into(folder, tournament, watcher, fresh=fresh, cluster=cluster) as played:
         store, description, session, reused = played
+        forget_sweep(folder)
         results = write_result_files(store, watcher.notice)
         for notice in results._details.notices:
             log.warning("%s", notice)
@@ -198,6 +207,8 @@ def _screen(tournament: Tournament, session: Session, description: Description) 
     """Returns the tournament with the params as its bots took them."""
     found = session.screen(tournament.bots, tournament.fewest_seats)
     for name, screening in found.items():
+        if screening.load_error and any(e.is_swept and e.name == name for e in tournament.bots):
+            raise ArenaError(f"{tournament.name}: {name} could not load: {screening.load_error}")
         if screening.load_error:
             description.unloadable[name] = screening.load_error
         if problem := screening.load_error or session.given_up.get(name):

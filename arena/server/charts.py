@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from arena.analysis.intervals import Z95
 from arena.contest.live.board import Board, RatingPoint
 from arena.report.charts import Axis
-from arena.results.intervals import Z95
 
 _MOST_POINTS = 300
 

@@ -81,14 +81,14 @@ class StoredRun:
         """A batch that was stored later has a higher one."""
         return tuple([place.id for place in self._places[table]])
 
-    def records(self, table: StoredTable) -> Iterator[Records]:
-        """A table's batches in order, one in memory at a time, without their moves."""
+    def records(self, table: StoredTable, *, with_moves: bool = False) -> Iterator[Records]:
+        """A table's batches in order, one in memory at a time."""
         for place in self._places[table]:
-            yield read_batch(self._db, place.id).unpack()
+            yield read_batch(self._db, place.id, with_moves=with_moves).unpack()
 
-    def batches(self) -> Iterator[tuple[StoredTable, Records]]:
+    def batches(self, *, with_moves: bool = False) -> Iterator[tuple[StoredTable, Records]]:
         for table in self.tables():
-            for records in self.records(table):
+            for records in self.records(table, with_moves=with_moves):
                 yield table, records
 
     def batch_of(self, table: StoredTable, number: int) -> Records | None:

@@ -4,9 +4,11 @@ import math
 import secrets
 import time
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -18,41 +20,99 @@ from arena.running.runner import Watcher
 from arena.running.session import Session
 from arena.studies.field import Field, OpenTable, candidate
 from arena.studies.field_games import FieldGames
-from arena.studies.merit import bounds
-from arena.studies.repeated_tables import blended, new_deals_of, of_few_deals, without_repeats
+from arena.studies.merit import MEASURES, bounds
+from arena.studies.repeated_tables import (
+    blended,
+    new_deals_of,
+    of_few_deals,
+    told_of_repeats,
+    without_repeats,
+)
 from arena.studies.sequential import Estimate, SequentialTest, Verdict, next_look
+from arena.studies.setting import Setting
+from arena.tournament.given import GivenBot, name_of
 from arena.tournament.model import Tournament
 from arena.tournament.openings import are_random
 from arena.tournament.records import Records
 from arena.tournament.repeats import DEALS_TO_BE_SURE, Repeats, are_few
 from arena.tournament.tables import Batch
+from arena.values import TypedValues
 from arena.workers.pool import open_pool
 
 _SECONDS_BETWEEN_LINES = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
+    """It has what `arena compare --json` prints."""
+
     verdict: Verdict
-    difference: Estimate
-    """The first bot's merit less the second's."""
+    first: str
+    second: str
+    difference: float
+    """The first bot's merit less the second's, between `low` and `high`."""
+    low: float
+    high: float
     margin: float
     objective: str
     games: int
     faults: tuple[int, int]
     seed: int
-    interrupted: bool
-    repeating: int
-    """How many of the `tables` repeat their games."""
-    tables: int
+    _interrupted: bool
+    _repeats: str
+    """What to say of the tables that repeat their games, if any do."""
+    _has_params: bool = False
+
+    def __repr__(self) -> str:
+        first, second = self.first + " with those params" * self._has_params, self.second
+        verdicts = {
+            "first": f"{first} is better than {second}.",
+            "second": f"{second} is better than {first}.",
+            "equal": f"{first} and {second} are equal, to within {self.margin:g}.",
+            "undecided": "Undecided."
+            + " More games or a wider margin would settle it." * (not self._repeats),
+        }
+        difference = Estimate(self.difference, self.low, self.high).text("+")
+        lines = [
+            verdicts[self.verdict],
+            self._repeats,
+            f"{MEASURES[self.objective].capitalize()}, first minus second: {difference}",
+            f"Games: {self.games:,}. Seed: {self.seed}.",
+            *(f"Faults of {bot}: {n:,}." for bot, n in zip((first, second), self.faults) if n),
+        ]
+        return "\n".join(filter(None, lines))
 
 
 def compare(
+    first: GivenBot,
+    second: GivenBot,
+    setting: Setting,
+    watcher: Watcher,
+    *,
+    params: Mapping[str, Any],
+    margin: float | None,
+    max_games: int,
+) -> Comparison:
+    """`params` are the first bot's."""
+    t = setting.as_a_tournament()
+    a, b = setting.candidates([first, second], t)
+    a = replace(a, params=TypedValues(a.params, params))
+    field = None
+    if setting.against:
+        field = Field.against(t, t.bots, a.sides)
+    elif setting.tournament is not None:
+        field = Field.of(t, [a.name, b.name], a.sides)
+    found = _compare(a, b, field or t, watcher, margin, max_games)
+    # As they were typed, since two files of one name are often compared.
+    names = [name_of(bot) or str(bot) for bot in (first, second)]
+    return replace(found, first=names[0], second=names[1], _has_params=bool(params))
+
+
+def _compare(
     first: Entry,
     second: Entry,
     setting: Field | Tournament,
     watcher: Watcher,
-    *,
     margin: float | None,
     max_games: int,
 ) -> Comparison:
@@ -72,7 +132,8 @@ def compare(
         field = Field.against(setting, [replace(bots[1], placeholder="(second)")])
     low, high = bounds(field.settings.game, field.objective)
     if margin is None:
-        margin = (high - low or 1) * (0.01 if field.objective == "score" else 0.05)
+        least, most = map(float, field.settings.game._usual_bounds)
+        margin = (most - least or 1) * 0.01 if field.objective == "score" else 0.05
     if not (math.isfinite(margin) and margin > 0):
         raise ArenaError(f"--margin must be a number above 0, not {margin:g}.")
     given = field.settings.seed
@@ -89,7 +150,7 @@ def compare(
             while not (so_far := judge()).is_final:
                 if time.monotonic() - told >= _SECONDS_BETWEEN_LINES:
                     told, text = time.monotonic(), so_far.estimate().text("+")
-                    watcher.notice(f"{field_games.games:,} games so far: {text}")
+                    watcher.status(f"{field_games.games:,} games so far: {text}")
                 if not deals.observe(next_look(len(deals.seen))):
                     break
         except KeyboardInterrupt:
@@ -101,10 +162,14 @@ def compare(
             "The openings led to only a few different games, so the verdict holds for those "
             "alone. Raise --openings."
         )
+    repeating, tables = len(found.repeating), len(field_games.field.tables)
+    difference, lowest, highest = map(float, found.estimate())
     return Comparison(
-        *(found.verdict, found.estimate(), margin, field.objective, field_games.games),
+        *(found.verdict, first.name, second.name, difference, lowest, highest, margin),
+        *(field.objective, field_games.games),
         (field_games.faults[bots[0].name], field_games.faults[bots[1].name]),
-        *(seed, interrupted, len(found.repeating), len(field_games.field.tables)),
+        *(seed, interrupted),
+        told_of_repeats(repeating, tables, field.settings.openings) if repeating else "",
     )
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from arena.analysis.shares import rivals_beaten
 from arena.games.interface import Game
 from arena.ratings.evidence import Floats
-from arena.results.shares import rivals_beaten
 from arena.tournament.records import Records
 
 MEASURES = {"rating": "share of rivals beaten", "score": "mean score", "wins": "win rate"}

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from arena.analysis.intervals import student_95
 from arena.ratings.evidence import Floats
-from arena.results.intervals import student_95
 from arena.studies.sequential import Estimate
 from arena.tournament.openings import Openings
 from arena.tournament.repeats import Repeats

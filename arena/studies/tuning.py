@@ -12,12 +12,12 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
+from arena.analysis.intervals import Z95
 from arena.errors import ArenaError
 from arena.files import replacing
 from arena.games.catalog import spec_of
 from arena.plugins.source import Entry
 from arena.ratings.evidence import Floats
-from arena.results.intervals import Z95
 from arena.running.runner import Watcher
 from arena.running.session import Session
 from arena.store.fingerprints import later_keys_text, limits_text
@@ -34,6 +34,8 @@ from arena.studies.repeated_tables import (
 )
 from arena.studies.search import ParamSearch, declared_params, default_population
 from arena.studies.sequential import Estimate
+from arena.studies.setting import Setting, opponents
+from arena.tournament.given import GivenBot
 from arena.tournament.repeats import Repeats
 from arena.tournament.tables import Batch
 from arena.workers.pool import open_pool
@@ -48,22 +50,40 @@ class Plan:
     generations: int
     population: int | None
     step: float
+    games: int | None
+    """For each candidate at each table in each generation."""
     test_games: int | None
-    out: Path
+    out: Path | None
     fresh: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Tuned:
+    """It has what `arena tune --json` prints."""
+
     params: dict[str, Any]
+    file: Path
+    objective: str
     before: Estimate
     after: Estimate
     gain: Estimate
     test_games: int
     """For each of the two sets of params."""
-    repeating: int
-    """How many of the `tables` repeated their games in the test."""
-    tables: int
+    _bot: str
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{self._bot}'s {MEASURES[self.objective]} in {self.test_games:,} new games:",
+            f"  before {self.before.text(' ')}",
+            f"  after  {self.after.text(' ')}",
+            f"  gain   {self.gain.text('+')}",
+        ]
+        if self.gain.low <= 0:
+            lines.append(
+                "These games do not show the new params to be better. More games may help."
+            )
+        values = ", ".join(f"{key} {value}" for key, value in self.params.items())
+        return "\n".join([*lines, f"Wrote {self.file}: {values}"])
 
 
 class _Played(NamedTuple):
@@ -75,10 +95,22 @@ class _Played(NamedTuple):
     repeats: Repeats
 
 
-def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
-    """Each candidate plays `field.settings.games` games at each table in each generation."""
-    if plan.out.suffix.lower() not in (".yaml", ".yml") or plan.out.is_dir():
-        raise ArenaError(f"{plan.out}: --out must name a .yaml file.")
+def tune(bot: GivenBot, setting: Setting, plan: Plan, watcher: Watcher) -> Tuned:
+    t = setting.as_a_tournament()
+    t = replace(t, games=plan.games or t.games)
+    (entry,) = setting.candidates([bot], t)
+    if setting.against:
+        field = Field.against(t, t.bots, entry.sides)
+    else:
+        t = replace(t, bots=opponents(["all"], t)) if setting.tournament is None else t
+        field = Field.of(t, [entry.name], entry.sides)
+    out = plan.out or setting.workspace / "tournaments" / "params" / f"{entry.name}.yaml"
+    return _tune(entry, field, plan, out, watcher)
+
+
+def _tune(bot: Entry, field: Field, plan: Plan, out: Path, watcher: Watcher) -> Tuned:
+    if out.suffix.lower() not in (".yaml", ".yml") or out.is_dir():
+        raise ArenaError(f"{out}: --out must name a .yaml file.")
     if not 0 < plan.step <= 0.5:
         raise ArenaError(f"--step must be above 0 and at most 0.5, not {plan.step:g}.")
     seed = field.settings.seed or 0
@@ -97,26 +129,28 @@ def tune(bot: Entry, field: Field, plan: Plan, watcher: Watcher) -> Tuned:
         field_games.admit([_with(bot, search.centre(), 1)])
         field = field_games.field
         settings = _settings(bot, field, plan, seed)
-        journal = Journal(plan.out.with_suffix(".progress.json"), settings, fresh=plan.fresh)
+        journal = Journal(out.with_suffix(".progress.json"), settings, fresh=plan.fresh)
         test = _test_ranges(field, plan.test_games or max(5 * field.settings.games, 1000))
         to_go = max(plan.generations - len(journal.generations), 0)
         training = to_go * plan.population * len(field.tables) * field.settings.games
         watcher.planned(training + 2 * sum(map(len, test)))
         _train(bot, field_games, search, journal, plan.generations)
         tuned = _with(bot, search.centre(), 1)
-        with replacing(plan.out) as draft:
+        with replacing(out) as draft:
             text = yaml.safe_dump(dict(tuned.params), sort_keys=False, allow_unicode=True)
             draft.write_text(text, encoding="utf-8")
         before, after = _play(field_games, [candidate(bot, 0), tuned], test)
     low, high = bounds(field.settings.game, field.objective)
     rotations = [table.rotations for table in field.tables]
     repeating = sum(bool(new_deals_of([a.repeats, b.repeats])) for a, b in zip(after, before))
+    if repeating:
+        watcher.notice(told_of_repeats(repeating, len(rotations), field.settings.openings))
     return Tuned(
-        dict(tuned.params),
+        *(dict(tuned.params), out, field.objective),
         _tested([before], rotations, low, high),
         _tested([after], rotations, low, high),
         _tested([after, before], rotations, low - high, high - low),
-        *(sum(map(len, test)), repeating, len(rotations)),
+        *(sum(map(len, test)), bot.name),
     )
 
 
@@ -141,7 +175,7 @@ def _train(
 ) -> None:
     field, games = field_games.field, field_games.field.settings.games
     if done := min(len(journal.generations), generations):
-        field_games.watcher.notice(f"Resuming after generation {done}, from {journal.path}.")
+        field_games.watcher.status(f"Resuming after generation {done}, from {journal.path}.")
     for number in range(generations):
         points = search.ask()
         if number >= done:
@@ -158,7 +192,7 @@ def _train(
                 told = told_of_repeats(repeating, len(field.tables), field.settings.openings)
                 field_games.watcher.notice(told)
             journal.add(points, merits)
-            field_games.watcher.notice(
+            field_games.watcher.status(
                 f"generation {number + 1} of {generations}: {MEASURES[field.objective]} "
                 f"{np.mean(merits):.4f} on average, {max(merits):.4f} at best"
             )

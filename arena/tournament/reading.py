@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from arena.dates import to_moment
-from arena.documents import Node, from_data, keyword, parse, read_text, typed_values
+from arena.documents import Node, from_data, keyword, parse, read_text
 from arena.errors import ArenaError, suggestion
-from arena.games.catalog import BUILT_IN, FILE_SUFFIXES, game_with_options, load_game
-from arena.games.interface import Game
+from arena.games.catalog import BUILT_IN, load_game
 from arena.games.matrix import Matrix
 from arena.games.sides import sides_of, why_teams_are_ignored
-from arena.plugins.finding import BotFinder, folded, normal
+from arena.plugins.finding import folded, normal
 from arena.plugins.limits import Limits
 from arena.plugins.source import Entry
 from arena.tournament.baselines import add_baselines, read_marks
@@ -24,16 +23,19 @@ from arena.tournament.formats.base import Format
 from arena.tournament.formats.catalog import FORMATS
 from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.game_key import read_game
+from arena.tournament.given import name_of
 from arena.tournament.keys import MAX_GAMES, MAX_TABLES, Keys
 from arena.tournament.model import MOVES, RANK_BY, RATINGS, Tournament
 from arena.tournament.openings import read_openings
 from arena.tournament.roles import give_roles, roles_of
+from arena.tournament.sweeps import Sweep, read_sweep
 
 _FORMAT_KEYS = {kind.key: kind for kind in FORMATS.values() if kind.key}
 _KEYS = (
     *("name", "game", "format", "seats", "bots", "games", "seed", "limits", "stop_early"),
     *("trusted", "workers", "ratings", "rank_by", "games_at_once", "moves", "openings", "roles"),
-    *("baselines", "marks", "deadline"),
+    *("baselines", "marks", "deadline", "sweep"),
     *_FORMAT_KEYS,
 )
 _WHOLE = {
@@ -54,15 +56,23 @@ def read_tournament(
     bots_optional: bool = False,
 ) -> Tournament:
     """`bots_optional` is for checking a bot against a contest whose bots are not at hand."""
-    t = (reader := _reader_of(source, workspace)).settings(budget_optional=bots_optional)
-    return reader.with_openings(reader.with_bots_if_any(t, bots_optional))
+    return _reader_of_one(source, workspace).tournament(bots_optional=bots_optional)
+
+
+def read_tournament_or_sweep(
+    source: str | os.PathLike[str] | Mapping[str, Any], workspace: Path
+) -> Tournament | Sweep:
+    reader = _reader_of(source, workspace)
+    if "sweep" not in reader.keys:
+        return reader.tournament()
+    return read_sweep(reader.keys["sweep"], reader.tournament)
 
 
 class OpenTournament:
     """A contest's file, read once, for a field that is not yet complete."""
 
     def __init__(self, file: str, workspace: Path) -> None:
-        self._reader = _reader_of(file, workspace)
+        self._reader = _reader_of_one(file, workspace)
         self.settings = self._reader.settings(budget_optional=True)
         """Without its bots and its openings."""
 
@@ -78,9 +88,20 @@ class OpenTournament:
         return self._reader.with_openings(self._reader.with_bots(self.settings, joining))
 
 
+def _reader_of_one(
+    source: str | os.PathLike[str] | Mapping[str, Any], workspace: Path
+) -> "_Reader":
+    if "sweep" in (reader := _reader_of(source, workspace)).keys:
+        reader.keys["sweep"].fail(
+            "a sweep is many tournaments, and only arena run plays those. Here, give a file "
+            'without "sweep".'
+        )
+    return reader
+
+
 def _reader_of(source: str | os.PathLike[str] | Mapping[str, Any], workspace: Path) -> "_Reader":
     if isinstance(source, Mapping):
-        return _Reader(from_data(source, "tournament"), None, workspace)
+        return _Reader(from_data(source, "tournament", name_of), None, workspace)
     path = _located(Path(source), workspace)
     return _Reader(parse(read_text(path, MAX_BYTES), str(path), MAX_NODES), path, workspace)
 
@@ -120,8 +141,20 @@ class _Reader:
         _refuse_misplaced(root)
         self.keys = Keys(root, _KEYS)
 
-    def settings(self, *, budget_optional: bool) -> Tournament:
-        keys, game = self.keys, self._game()
+    def tournament(
+        self, swept: Mapping[str, Node] | None = None, *, bots_optional: bool = False
+    ) -> Tournament:
+        """`swept` has options for its game, in place of the file's."""
+        t = self.settings(swept, budget_optional=bots_optional)
+        return self.with_openings(self.with_bots_if_any(t, bots_optional))
+
+    def settings(
+        self, swept: Mapping[str, Node] | None = None, *, budget_optional: bool
+    ) -> Tournament:
+        keys = self.keys
+        if "game" not in keys:
+            keys.root.fail('the key "game" is missing. Add a line such as: game: war')
+        game = read_game(keys["game"], self.base, self.workspace, swept or {})
         settings: dict[str, Any] = {"seats": game._usual_seats}
         settings |= {k: keys[k].whole(k, *bounds) for k, bounds in _WHOLE.items() if k in keys}
         settings |= {k: keys[k].choice(k, choices) for k, choices in _CHOICES.items() if k in keys}
@@ -184,7 +217,7 @@ class _Reader:
     def _entrants(self, t: Tournament, joining: Sequence[Entry]) -> tuple[Tournament, Entrants]:
         """The tournament with its baselines, and all the bots but those that its format names."""
         keys = self.keys
-        entrants = Entrants(BotFinder(t.game.name, self.workspace), self.base, joining)
+        entrants = Entrants(t.game, self.workspace, self.base, joining)
         if "bots" in keys:
             entrants.add_list(keys["bots"])
         names = add_baselines(keys["baselines"], entrants) if "baselines" in keys else []
@@ -235,27 +268,6 @@ class _Reader:
             return None
         relative = os.path.relpath(self.path, self.workspace)
         return self.path.name if relative.startswith("..") else relative
-
-    def _game(self) -> Game:
-        if "game" not in self.keys:
-            self.keys.root.fail('the key "game" is missing. Add a line such as: game: war')
-        node = named = self.keys["game"]
-        options = {k.text("an option"): v for k, v in node.pairs("game")} if node.is_mapping else {}
-        if node.is_mapping:
-            spelt = next((key for key in options if keyword(key) == "name"), None)
-            if spelt is None:
-                node.fail("a game with options needs a name, as in {name: war, max_rounds: 5000}.")
-            named = options.pop(spelt)
-        name = named.text("game")
-        if name.lower().endswith(FILE_SUFFIXES):
-            name = str(self.base / name.replace("\\", "/"))
-        try:
-            return game_with_options(name, typed_values(options), self.workspace)
-        except ArenaError as error:
-            mentioned = (
-                value for key, value in options.items() if key in str(error).split(". ")[0]
-            )
-            next(mentioned, named).fail(str(error))
 
     def _limits(self) -> Limits:
         if "limits" not in self.keys:

@@ -13,7 +13,7 @@ from arena.games.interface import Game
 from arena.games.sides import role_names, sides_of, sides_of_role
 from arena.plugins.finding import folded
 from arena.plugins.source import Entry
-from arena.tournament.entrants import Entrants, listed
+from arena.tournament.entrants import Entrants, is_all, listed
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def _bots_by_key(node: Node, entrants: Entrants) -> list[tuple[Node, frozenset[s
         for item in listed(value, "a role's bots"):
             if item.is_mapping:
                 names.add(folded(entrants.add_one(item).name))
-            elif folded(item.text("a bot")) == "all":
+            elif is_all(item):
                 entrants.add_all(item)
                 has_all = True
             else:

@@ -1,23 +1,17 @@
 """Worker processes on this machine."""
 
 import logging
-import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
-from types import ModuleType
 
 from arena.workers.job_queue import JobQueue, names_in
 from arena.workers.jobs import (
     SHORT_WAIT_SECONDS,
-    WORKER_ENVIRONMENT,
     Job,
     OnError,
     Report,
@@ -27,11 +21,7 @@ from arena.workers.jobs import (
 )
 from arena.workers.last_words import last_words
 from arena.workers.logs import Receiver
-from arena.workers.serving import serve
-
-# The one start method that every system and Python version has, and that is safe with threads.
-SPAWN = multiprocessing.get_context("spawn")
-_STARTING = threading.Lock()
+from arena.workers.starting import StartedWorker
 
 log = logging.getLogger("arena")
 
@@ -44,39 +34,13 @@ def usable_cores() -> int:
     return cores
 
 
-@contextmanager
-def clean_start() -> Iterator[None]:
-    """Spawning runs the caller's script again, unless it finds no `__main__` to run."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    before = {name: os.environ.get(name) for name in WORKER_ENVIRONMENT}
-    os.environ.update(WORKER_ENVIRONMENT)
-    # The child inherits this, so Ctrl-C cannot catch it before it is ready to ignore it.
-    resource_tracker.ensure_running()
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-
-class _WorkerProcess:
+class _WorkerProcess(StartedWorker):
     """One worker process, and the job that it is on."""
 
     def __init__(self, name: str, folder: Path, workspace: Path, workers: int) -> None:
-        self.jobs, theirs = SPAWN.Pipe()
-        logs, their_logs = SPAWN.Pipe(duplex=False)
-        arguments = (os.getpid(), theirs, their_logs, folder, workspace, workers)
-        self.process = SPAWN.Process(target=serve, args=arguments, name=name, daemon=True)
-        self.process.start()
-        theirs.close()
-        their_logs.close()
-        self.receiver = Receiver(name, logs)
+        super().__init__(name, folder, workspace, workers, None)
+        self.name = name
+        self.receiver = Receiver(name, self.logs)
         self.setup: Setup | None = None
         self.job: Job | None = None
         self.retrying = False
@@ -86,22 +50,15 @@ class _WorkerProcess:
 
     def give(self, setup: Setup, job: Job, retrying: bool) -> None:
         # A setup may hold a large game file, so it is sent only when it changes.
-        self._send((None if setup is self.setup else setup, job))
+        self.send((None if setup is self.setup else setup, job))
         self.setup, self.job, self.retrying = setup, job, retrying
         self.bots |= names_in(job)
 
     def ask_to_leave(self) -> None:
-        self._send(None)
+        self.send(None)
 
-    def _send(self, message: object) -> None:
-        with suppress(OSError):  # if it is dead, the wait for its report finds that out
-            self.jobs.send(message)
-
-    def end(self, patience: float) -> None:
-        self.process.join(patience)
-        self.process.kill()
-        self.process.join()
-        self.jobs.close()
+    def end(self, patience: float = 0) -> None:
+        super().end(patience)
         self.receiver.close()
 
 
@@ -151,12 +108,12 @@ class LocalPool:
         try:
             report: Report | Exception = worker.jobs.recv()
         except (EOFError, OSError):
-            log.warning("%s died on %s", worker.process.name, job)
+            log.warning("%s died on %s", worker.name, job)
             self._retire(worker)
             if not worker.retrying:
                 again.append((worker.setup, job))
                 return None
-            words = last_words(self.folder, worker.process.pid or 0, worker.setup.game)
+            words = last_words(self.folder, worker.process.pid, worker.setup.game)
             return job, killed_workers(job, 2, words)
         if isinstance(report, Exception):
             self._retire(worker)
@@ -172,12 +129,8 @@ class LocalPool:
                 return
             if not idle:
                 self._started += 1
-                with _STARTING, clean_start():
-                    self._workers.append(
-                        _WorkerProcess(
-                            f"worker-{self._started}", self.folder, self._workspace, self.size
-                        )
-                    )
+                name = f"worker-{self._started}"
+                self._workers.append(_WorkerProcess(name, self.folder, self._workspace, self.size))
             (idle or self._workers)[-1].give(*task, retrying)
 
     def _retire(self, worker: _WorkerProcess) -> None:

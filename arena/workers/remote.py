@@ -1,7 +1,6 @@
 """Inside a Dask worker: each of its threads keeps one ordinary Arena worker for the run.
 
-That is a subprocess, as a Dask worker is daemonic and may not use `multiprocessing`. It keeps
-trusted bots, and their crashes, out of Dask's own process.
+That keeps trusted bots, and their crashes, out of Dask's own process.
 """
 
 import io
@@ -9,27 +8,25 @@ import logging
 import os
 import pickle
 import socket
-import subprocess
-import sys
 import tarfile
 import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from arena.files import remove_tree
 from arena.games import library
 from arena.plugins.snapshots import moved
-from arena.workers.jobs import WORKER_ENVIRONMENT, Job, Report, Setup, entries_of
+from arena.workers.jobs import Job, Report, Setup, entries_of
 from arena.workers.last_words import last_words
+from arena.workers.starting import StartedWorker
 
 Files = bytes
 """A bot's file or folder, as a tar archive."""
 
 _IDLE_SECONDS = 120
-_BOOT = "from arena.workers.serving import serve_on_pipes; serve_on_pipes()"
 
 
 def pack_files(path: Path) -> Files:
@@ -68,7 +65,7 @@ class RemoteReply:
     records: list[logging.LogRecord] = field(default_factory=list)
 
 
-class _RemoteWorker:
+class _RemoteWorker(StartedWorker):
     def __init__(self) -> None:
         from distributed import get_worker
 
@@ -76,17 +73,7 @@ class _RemoteWorker:
         within = get_worker().local_directory
         self.folder = Path(tempfile.mkdtemp(prefix="arena-", dir=within)).resolve()
         self.unpacked: set[str] = set()
-        self.jobs, theirs = Pipe()
-        self.logs, their_logs = Pipe(duplex=False)
-        ends = theirs.fileno(), their_logs.fileno()
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *map(str, (os.getpid(), *ends))],
-            pass_fds=ends,
-            env=os.environ | WORKER_ENVIRONMENT,
-        )
-        theirs.close()
-        their_logs.close()
-        self.jobs.send((self.folder, Path.cwd(), os.cpu_count() or 1, _IDLE_SECONDS))
+        super().__init__("worker", self.folder, Path.cwd(), os.cpu_count() or 1, _IDLE_SECONDS)
 
     def do(self, setup: Setup, job: Job, files: dict[str, Files]) -> RemoteReply:
         for name in files.keys() - self.unpacked:
@@ -117,9 +104,8 @@ class _RemoteWorker:
         reply.records.append(record)
         return True
 
-    def end(self) -> None:
-        self.process.kill()
-        self.process.wait()
+    def end(self, patience: float = 0) -> None:
+        super().end(patience)
         remove_tree(self.folder)
 
 

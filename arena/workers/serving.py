@@ -1,6 +1,7 @@
 """The life of a worker process on this machine."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -23,7 +24,7 @@ def serve(
     folder: Path,
     workspace: Path,
     workers: int,
-    idle_seconds: float | None = None,
+    idle_seconds: float | None,
 ) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -60,10 +61,11 @@ def serve(
 
 
 def serve_on_pipes() -> None:
-    """The same, for a process that `multiprocessing` did not start."""
-    parent, job_end, log_end = map(int, sys.argv[1:])
+    """What `StartedWorker` runs."""
+    parent, job_end, log_end = map(int, sys.argv[1:4])
     jobs = Connection(job_end)
-    serve(parent, jobs, Connection(log_end, readable=False), *jobs.recv())
+    multiprocessing.current_process().name, *settings = jobs.recv()  # which labels its logs
+    serve(parent, jobs, Connection(log_end, readable=False), *settings)
 
 
 def portable(error: Exception) -> Exception:

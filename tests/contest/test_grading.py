@@ -10,10 +10,10 @@ from own_games import HIDE
 from workspaces import bot_text
 
 import arena
+from arena.analysis.shares import interval
 from arena.contest.similarity import alike_pairs
 from arena.contest.starting import starter_text
 from arena.errors import ArenaError
-from arena.results.shares import interval
 
 MARKS = {"easy": {"share": 0.7, "points": 40}, "hard": {"share": "30%", "points": 2.5}}
 RANDOM = pig_bot("self.rng.randrange(30)")

@@ -14,9 +14,9 @@ from arena.replays.debugging import debug
 from arena.replays.narration import pages
 from arena.replays.paging import step_through
 from arena.replays.replay_data import replay_data
-from arena.replays.steps import Cursor
 from arena.running.replaying import _played_again, fetch
 from arena.store.database import Store
+from arena.tournament.steps import Cursor
 from arena.tournament.tables import game_id
 
 SHORT_WAR = {"name": "war", "max_rounds": 20}

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from simulated import field, records_of, round_robin, table_of, write_store
 
+from arena.analysis.standings import summarise
 from arena.report.certainty import merits_of
 from arena.report.charts import Axis, Chart, Curve, Plot
 from arena.report.head_to_head import HeadToHead
 from arena.report.sections import close_groups, seat_charts
-from arena.results.standings import summarise
 from arena.store.database import Store
 
 

@@ -136,8 +136,8 @@ def test_an_image_takes_marks_and_any_name(tmp_path):
         tmp_path / "cup", lineup(table_of(a=1, crowd=1), table_of(a=1, crowd=3))
     ).tables
     chart = lineup_charts(rows)["win_rate"]
-    write_png(chart, tmp_path / "plain.png")
-    write_png(chart, tmp_path / "marked.png", [Curve("$\\nothing$ 機器", [2], [0.5])])
+    write_png([chart], tmp_path / "plain.png")
+    write_png([chart], tmp_path / "marked.png", [Curve("$\\nothing$ 機器", [2], [0.5])])
     plain, marked = (imread(tmp_path / name)[:, :900] for name in ("plain.png", "marked.png"))
     assert (plain != marked).any()
 
@@ -184,10 +184,10 @@ def test_a_legend_stands_beside_many_curves_with_whole_names_and_a_word_on_the_r
 
     figures, save = [], Figure.savefig
     monkeypatch.setattr(Figure, "savefig", lambda f, *a, **k: (figures.append(f), save(f, *a, **k)))
-    for count, more in ((13, []), (20, ["and 4 more, in tables.csv"])):
+    for count, more in ((13, []), (20, ["and 4 more, in the CSV"])):
         names = [f"student_surname_{'w' * 40}_2026_v{n}" for n in range(count)]
         curves = [Curve(name, [1, 2], [n, n]) for n, name in enumerate(names)]
-        write_png(Chart("Title", "copies", curves), tmp_path / "chart.png")
+        write_png([Chart("Title", "copies", curves)], tmp_path / "chart.png")
         (axes,) = figures[-1].axes
         legend, frame = axes.get_legend().get_window_extent(), figures[-1].bbox
         assert axes.bbox.x1 <= legend.x0 and legend.x1 <= frame.x1 and legend.y0 >= 0

@@ -11,10 +11,10 @@ from arena import ArenaError, load_game
 from arena.files import CURRENT_FOLDER
 from arena.replays.debugging import debug
 from arena.replays.narration import pages
-from arena.replays.steps import Cursor
 from arena.running.replaying import fetch
 from arena.tournament.deals import Deals
 from arena.tournament.openings import Openings
+from arena.tournament.steps import Cursor
 from arena.tournament.tables import Table, game_id
 
 TIC_TAC_TOE = str(ROOT / "tournaments/games/tic_tac_toe.py")

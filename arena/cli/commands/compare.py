@@ -14,6 +14,7 @@ from arena.cli.options import (
     key_values,
 )
 from arena.cli.terminal import say, warn
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -58,28 +59,10 @@ def command(
     what is known so far.
     """
     import json
-    from dataclasses import replace
 
     from arena.running.runner import Watcher
     from arena.studies.comparing import compare
-    from arena.studies.field import Field
-    from arena.studies.merit import MEASURES
-    from arena.studies.repeated_tables import told_of_repeats
-    from arena.values import TypedValues
-
-    chosen = study.chosen_settings(
-        game, tournament, settings, against, seats, objective, seed, openings
-    )
-    chosen = chosen.overridden(workers, trusted)
-    a, b = study.in_one_role(
-        [study.chosen_bot(bot, chosen) for bot in (first, second)], role, chosen
-    )
-    a = replace(a, params=TypedValues(a.params, key_values(params, "--param")))
-    field = None
-    if against:
-        field = Field.against(chosen, chosen.bots, a.sides)
-    elif tournament:
-        field = Field.of(chosen, [a.name, b.name], a.sides)
+    from arena.studies.setting import Setting
 
     class Notices(Watcher):
         """No bar: how many games it will take is not known."""
@@ -87,33 +70,31 @@ def command(
         def notice(self, text: str) -> None:
             warn(text)
 
-    found = compare(a, b, field or chosen, Notices(), margin=margin, max_games=max_games)
-    repeats = found.repeating and told_of_repeats(found.repeating, found.tables, chosen.openings)
+        status = notice
+
+    setting = Setting(
+        workspace=CURRENT_FOLDER,
+        game=game,
+        options=key_values(settings),
+        tournament=tournament,
+        against=against or (),
+        seats=seats,
+        objective=objective,
+        openings=openings,
+        role=role,
+        seed=seed,
+        workers=workers,
+        trusted=trusted,
+    )
+    own = key_values(params, "--param")
+    found = compare(
+        first, second, setting, Notices(), params=own, margin=margin, max_games=max_games
+    )
     if as_json:
-        difference, low, high = found.difference
-        answer = {"verdict": found.verdict, "first": first, "second": second}
-        figures = {"difference": difference, "low": low, "high": high, "margin": found.margin}
-        facts = {"objective": found.objective, "games": found.games, "faults": found.faults}
-        say(json.dumps({**answer, **figures, **facts, "seed": found.seed}))
-        if repeats:
-            warn(repeats)
+        say(json.dumps({key: value for key, value in vars(found).items() if key[0] != "_"}))
+        if found._repeats:
+            warn(found._repeats)
     else:
-        first += " with those params" if params else ""
-        verdicts = {
-            "first": f"{first} is better than {second}.",
-            "second": f"{second} is better than {first}.",
-            "equal": f"{first} and {second} are equal, to within {found.margin:g}.",
-            "undecided": "Undecided."
-            + " More games or a wider --margin would settle it." * (not repeats),
-        }
-        say(verdicts[found.verdict])
-        if repeats:
-            say(repeats)
-        difference_text = found.difference.text("+")
-        say(f"{MEASURES[found.objective].capitalize()}, first minus second: {difference_text}")
-        say(f"Games: {found.games:,}. Seed: {found.seed}.")
-        for name, faults in zip((first, second), found.faults):
-            if faults:
-                say(f"Faults of {name}: {faults:,}.")
-    if found.interrupted:
+        say(repr(found))
+    if found._interrupted:
         raise typer.Exit(130)

@@ -22,16 +22,21 @@ def command(
     ] = None,
 ) -> None:
     """Print every game of a tournament as CSV, a row for each seat."""
-    from arena.results.csv_files import export_games
-    from arena.results.run_files import write_run_files
-    from arena.store.location import open_results
+    from arena.analysis.csv_files import export_games, export_sweep
+    from arena.analysis.run_files import write_run_files
+    from arena.store.location import open_results, sweep_named
 
+    if files is None:
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+        if points := sweep_named(name, CURRENT_FOLDER, run):
+            export_sweep(points, sys.stdout)
+            sys.stdout.flush()
+            return
     with open_results(name, CURRENT_FOLDER) as store:
         stored = store.run(run)
         if caveat := store.caveat(stored.description, run):
             warn(caveat)
         if files is None:
-            sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
             export_games(stored, sys.stdout)
             sys.stdout.flush()
             return

@@ -27,7 +27,9 @@ def command(
         str | None, typer.Option(metavar="NAME", help="The gradebook's column for the points.")
     ] = None,
 ) -> None:
-    """Play each student against the baselines, and write the grade sheet.
+    """Grade each student by games against the baselines.
+
+    It writes grades/NAME/grades.csv.
 
     Everyone meets the same deals, which are not the leaderboard's. It needs no earlier run, and
     plays only the games that it has not stored.

@@ -4,8 +4,8 @@ from arena.files import CURRENT_FOLDER
 
 def command(name: ResultsName) -> None:
     """Print a tournament's runs, and how the ranks moved."""
+    from arena.analysis.history import history_of, outlines
     from arena.cli.history import show_history
-    from arena.results.history import history_of, outlines
     from arena.store.location import open_results
 
     with open_results(name, CURRENT_FOLDER) as store:

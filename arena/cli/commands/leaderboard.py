@@ -5,10 +5,14 @@ from arena.files import CURRENT_FOLDER
 
 def command(name: ResultsName, run: RunNumber = None) -> None:
     """Print a tournament's standings."""
-    from arena.cli.standings import show
-    from arena.results.standings import summarise
-    from arena.store.location import open_results
+    from arena.analysis.standings import summarise
+    from arena.analysis.sweep_results import summarise_sweep
+    from arena.cli.standings import show, show_sweep
+    from arena.store.location import open_results, sweep_named
 
+    if points := sweep_named(name, CURRENT_FOLDER, run):
+        show_sweep(summarise_sweep(points))
+        return
     with open_results(name, CURRENT_FOLDER) as store:
         stored = store.run(run)
         results, caveat = summarise(stored), store.caveat(stored.description, run)

@@ -15,7 +15,7 @@ def command(
         Path, typer.Argument(metavar="DIR", help="Where public/ and private/ are written.")
     ],
 ) -> None:
-    """Write a tournament's results for a web site, and a private folder for each entrant.
+    """Write public results, and a private folder for each entrant.
 
     DIR/public holds no real name, code, log or seed. DIR/private/BOT is for that bot's author.
     """

@@ -8,7 +8,9 @@ from arena.files import CURRENT_FOLDER
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A tournament file.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A tournament file, such as tournaments/war.yaml.")
+    ],
     workers: Workers = None,
     trusted: Trusted = False,
     fresh: Annotated[
@@ -24,23 +26,33 @@ def command(
     Games that are stored already are not played again, so the same command resumes a run that was
     stopped, and catches up with a new or edited bot.
     """
-    from arena.tournament.reading import read_tournament
+    from arena.tournament.reading import read_tournament_or_sweep
 
-    tournament = read_tournament(file, CURRENT_FOLDER).overridden(workers, trusted)
+    chosen = read_tournament_or_sweep(file, CURRENT_FOLDER).overridden(workers, trusted)
 
     from arena.cli.progress import ProgressWatcher
-    from arena.cli.standings import show
-    from arena.cli.summary import summary
-    from arena.running.runner import run_tournament
+    from arena.cli.standings import show, show_sweep
+    from arena.cli.summary import summary, sweep_summary
+    from arena.running.runner import Run, run_tournament
+    from arena.running.sweeping import SweepRun, run_sweep
+    from arena.tournament.sweeps import Sweep
 
+    run: Run | SweepRun
     try:
         with ProgressWatcher() as watcher:
-            run = run_tournament(tournament, watcher, fresh=fresh, cluster=cluster)
+            if isinstance(chosen, Sweep):
+                run = run_sweep(chosen, watcher, fresh=fresh, cluster=cluster)
+            else:
+                run = run_tournament(chosen, watcher, fresh=fresh, cluster=cluster)
     except KeyboardInterrupt:
         again = "the command without --fresh" if fresh else "the same command"
         warn(f"Interrupted. Finished games are kept, and {again} resumes.")
         raise typer.Exit(130) from None
-    show(run.results)
-    say("\n" + "\n".join(summary(run)))
+    if isinstance(run, SweepRun):
+        show_sweep(run.results)
+        say("\n" + "\n".join(sweep_summary(run)))
+    else:
+        show(run.results)
+        say("\n" + "\n".join(summary(run)))
     if strict and len(run.results.faults):
         raise typer.Exit(1)

@@ -22,7 +22,7 @@ def command(
     workers: Workers = None,
     cluster: Cluster = None,
 ) -> None:
-    """Run a live contest: a web site that takes bots, plays them and shows the standings.
+    """Run a live contest: a web site that takes bots and ranks them.
 
     Ctrl-C stops it, and the same command goes on where it was.
     """

@@ -32,7 +32,7 @@ def command(
         ),
     ] = None,
 ) -> None:
-    """Check a bot, then copy it into bots/ or hand it in to a live contest.
+    """Check a bot, then enter it in bots/ or in a live contest.
 
     A failed check changes nothing, and exits with 1.
     """

@@ -13,8 +13,10 @@ from arena.cli.options import (
     Settings,
     Trusted,
     Workers,
+    key_values,
 )
 from arena.cli.terminal import say, warn
+from arena.files import CURRENT_FOLDER
 
 
 def command(
@@ -62,47 +64,38 @@ def command(
     command resumes a search that was stopped, and more --generations take it further.
     """
     import json
-    from dataclasses import replace
 
     from arena.cli.progress import ProgressWatcher
-    from arena.studies.field import Field
-    from arena.studies.merit import MEASURES
-    from arena.studies.repeated_tables import told_of_repeats
+    from arena.studies.setting import Setting
     from arena.studies.tuning import Plan, tune
 
-    chosen = study.chosen_settings(
-        game, tournament, settings, against, seats, objective, seed, openings
+    setting = Setting(
+        workspace=CURRENT_FOLDER,
+        game=game,
+        options=key_values(settings),
+        tournament=tournament,
+        against=against or (),
+        seats=seats,
+        objective=objective,
+        openings=openings,
+        role=role,
+        seed=seed,
+        workers=workers,
+        trusted=trusted,
     )
-    chosen = replace(chosen.overridden(workers, trusted), games=games or chosen.games)
-    (entry,) = study.in_one_role([study.chosen_bot(bot, chosen)], role, chosen)
-    if not against and not tournament:
-        chosen = replace(chosen, bots=study.opponents(chosen.game.name, ["all"]))
-    if against:
-        field = Field.against(chosen, chosen.bots, entry.sides)
-    else:
-        field = Field.of(chosen, [entry.name], entry.sides)
-    out = out or Path("tournaments", "params", f"{entry.name}.yaml")
-    plan = Plan(generations, population, step, test_games, out, fresh)
+    plan = Plan(generations, population, step, games, test_games, out, fresh)
     try:
         with ProgressWatcher() as watcher:
-            tuned = tune(entry, field, plan, watcher)
+            tuned = tune(bot, setting, plan, watcher)
     except KeyboardInterrupt:
         again = "the command without --fresh" if fresh else "the same command"
         warn(f"Interrupted. Finished generations are kept, and {again} resumes.")
         raise typer.Exit(130) from None
-    results = {"before": tuned.before, "after": tuned.after, "gain": tuned.gain}
-    if tuned.repeating:
-        warn(told_of_repeats(tuned.repeating, tuned.tables, chosen.openings))
     if as_json:
-        facts = {"params": tuned.params, "file": str(out), "objective": field.objective}
-        estimates = {name: estimate._asdict() for name, estimate in results.items()}
+        facts = {"params": tuned.params, "file": str(tuned.file), "objective": tuned.objective}
+        estimates = {name: getattr(tuned, name)._asdict() for name in ("before", "after", "gain")}
         say(json.dumps({**facts, **estimates, "test_games": tuned.test_games}))
         return
-    say(f"{entry.name}'s {MEASURES[field.objective]} in {tuned.test_games:,} new games:")
-    for name, estimate in results.items():
-        say(f"  {name:<7}{estimate.text('+' if name == 'gain' else ' ')}")
-    if tuned.gain.low <= 0:
-        say("These games do not show the new params to be better. More --games may help.")
-    say(f"Wrote {out}: " + ", ".join(f"{key} {value}" for key, value in tuned.params.items()))
-    path = os.path.relpath(out, "tournaments")
-    say(f"To use them in a file in tournaments/: {{name: {entry.name}, params: {path}}}")
+    say(repr(tuned))
+    path = os.path.relpath(tuned.file, "tournaments")
+    say(f"To use them in a file in tournaments/: {{name: {tuned._bot}, params: {path}}}")

@@ -9,14 +9,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.analysis import columns
+from arena.analysis.csv_files import table_text
+from arena.analysis.notices import fit_for_the_public
 from arena.contest.record import Record
 from arena.files import replacing
-from arena.results import columns
-from arena.results.csv_files import table_text
-from arena.results.notices import fit_for_the_public
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 FILE_NAME = "board.json"
 _PERIOD_SECONDS = 600

@@ -4,21 +4,27 @@ They share nothing with the site but the record, so it stays quick whatever they
 """
 
 import logging
+import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
+from types import ModuleType
 
 from arena.contest.terms import Terms, read_terms
 from arena.errors import ArenaError
 from arena.games.watchdog import watching_games
 from arena.players.sandbox.confinement import die_with
 from arena.text import printable
-from arena.workers.local import SPAWN, clean_start
+from arena.workers.jobs import WORKER_ENVIRONMENT
 
+# The one start method that every system and Python version has, and that is safe with threads.
+_SPAWN = multiprocessing.get_context("spawn")
 _READY = ""
 _PATIENCE_SECONDS = 20
 
@@ -76,10 +82,10 @@ class Helper:
 
     def __init__(self, task: Task, served: Served) -> None:
         self.task = task
-        self._news, theirs = SPAWN.Pipe(duplex=False)
+        self._news, theirs = _SPAWN.Pipe(duplex=False)
         arguments = os.getpid(), task, served, theirs
-        self._process = SPAWN.Process(target=_run, args=arguments, name=task.__name__)
-        with clean_start():
+        self._process = _SPAWN.Process(target=_run, args=arguments, name=task.__name__)
+        with _clean_start():
             self._process.start()
         theirs.close()
         self._error = ""
@@ -140,3 +146,24 @@ def _leave(*signal_and_frame: object) -> None:
 class _Printable(logging.StreamHandler):  # type: ignore[type-arg]
     def format(self, record: logging.LogRecord) -> str:
         return printable(super().format(record), lines=True)
+
+
+@contextmanager
+def _clean_start() -> Iterator[None]:
+    """Spawning runs the caller's script again, unless it finds no `__main__` to run."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    before = {name: os.environ.get(name) for name in WORKER_ENVIRONMENT}
+    os.environ.update(WORKER_ENVIRONMENT)
+    # The child inherits this, so Ctrl-C cannot catch it before it is ready to ignore it.
+    resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from arena.analysis.history import keep_standings
+from arena.analysis.standings import summarise
+from arena.analysis.totals import Tallied
 from arena.contest.live.board import note_ratings, read_board, write_board
 from arena.contest.record import Record
 from arena.files import replacing
-from arena.results.history import keep_standings
-from arena.results.standings import summarise
-from arena.results.totals import Tallied
 from arena.running.result_files import write_result_files
 from arena.store.database import Store
 

@@ -1,5 +1,6 @@
 """A user's own game: a Python file that defines one `Game` subclass."""
 
+import copy
 import hashlib
 import inspect
 import linecache
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from arena.classes.restoring import RESTORED, show_listing
 from arena.errors import ArenaError
 from arena.games.blame import GAME_ERRORS, MODULE_PREFIX, definition, described, line_in
 from arena.games.importing import OwnImports, open_library
@@ -16,7 +18,12 @@ from arena.games.library import as_in_the_workspace
 
 
 def read_python(shown: str, text: str, library: str | None) -> Callable[..., Game]:
-    cls = _game_class(_module(shown, text, library), shown)
+    module = _module(shown, text, library)
+    if isinstance(restored := getattr(module, RESTORED, None), Game):
+        return lambda: copy.copy(restored)
+    cls = restored or _game_class(module, shown)
+    if inspect.isabstract(cls):
+        raise ArenaError(f"{definition(cls)}: {cls.__name__} has no start(self, seats) method.")
     where = definition(cls, "__init__") or shown
     signature = inspect.signature(cls)
     for option in signature.parameters.values():
@@ -48,6 +55,7 @@ def _module(shown: str, text: str, library: str | None) -> ModuleType:
     name = MODULE_PREFIX + hashlib.sha256(f"{library or ''}{text}".encode()).hexdigest()[:16]
     linecache.cache[shown] = len(text), None, [f"{line}\n" for line in text.split("\n")], shown
     if name in sys.modules:
+        show_listing(vars(sys.modules[name]))
         return sys.modules[name]
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = shown
@@ -83,6 +91,4 @@ def _game_class(module: ModuleType, shown: str) -> type[Game]:
     if len(found) > 1:
         names = " and ".join(cls.__name__ for cls in found)
         raise ArenaError(f"{definition(found[1])}: a file holds one game, but this has {names}.")
-    if inspect.isabstract(cls := found[0]):
-        raise ArenaError(f"{definition(cls)}: {cls.__name__} has no start(self, seats) method.")
-    return cls
+    return found[0]

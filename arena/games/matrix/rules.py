@@ -99,9 +99,9 @@ class Matrix(Game):
         return chances
 
     @property
-    def _forfeit_scores(self) -> tuple[float, float]:
+    def _usual_bounds(self) -> tuple[float, float]:
         if not self.end_chance:
-            return super()._forfeit_scores
+            return super()._usual_bounds
         # The longest game may be a hundred times the usual one, and would swamp a mean score.
         usual = (1 - (1 - self.end_chance) ** self.rounds) / self.end_chance
         payoffs = self.payoffs.values()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
 
+from arena.classes.restoring import listing_of
 from arena.decoding import compilable
 from arena.games.library import as_in_the_workspace, is_in_a_library
 from arena.plugins.sharing.reasons import TooLargeError
@@ -35,6 +36,8 @@ class OwnFiles:
         return self.source.shown + path.removeprefix(self.source.path).replace(os.sep, "/")
 
     def text(self, path: str) -> str:
+        if (listing := listing_of(path)) is not None:
+            return "\n".join(listing)
         if path not in self.texts:
             if os.path.getsize(path) + sum(map(len, self.texts.values())) > MAX_BYTES:
                 raise TooLargeError

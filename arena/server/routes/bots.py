@@ -5,6 +5,7 @@ import threading
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
+from arena.analysis.one_bot import BotResults
 from arena.contest.live.accounts import entrant_named
 from arena.contest.live.board import ratings_of
 from arena.contest.live.challenges import challenge_numbered, kept_game
@@ -14,7 +15,6 @@ from arena.errors import ArenaError
 from arena.games.interface import Game
 from arena.replays.played import Played
 from arena.replays.replay_data import replay_data
-from arena.results.one_bot import BotResults
 from arena.running.replaying import has_its_moves, stored_replay
 from arena.server.access import Anyone, SignedIn, User
 from arena.server.charts import RatingChart

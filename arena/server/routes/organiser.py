@@ -11,6 +11,8 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 
+from arena.analysis.columns import LEADERBOARD
+from arena.analysis.csv_files import export_games, rows_text
 from arena.contest.enrolling import enrol
 from arena.contest.live import accounts
 from arena.contest.live.processes import Helper, grader
@@ -22,8 +24,6 @@ from arena.contest.sheets import MOST_BYTES, read_sheet
 from arena.dates import moment_text, to_moment
 from arena.errors import ArenaError
 from arena.plugins.finding import folded
-from arena.results.columns import LEADERBOARD
-from arena.results.csv_files import export_games, rows_text
 from arena.server.access import TheOrganiser
 from arena.server.bodies import SmallForm, read_form
 from arena.server.pages import address_of, as_a_download, csv_file, page, see

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.analysis.intervals import wilson
 from arena.ratings.evidence import Floats
-from arena.results.intervals import wilson
 from arena.tournament.records import Records
 from arena.tournament.repeats import Repeats
 

@@ -7,20 +7,21 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
+from arena.analysis import columns
+from arena.analysis.game_rows import game_rows
 from arena.files import replacing
-from arena.results import columns
+from arena.store.database import Store
 from arena.store.stored_run import StoredRun
+from arena.store.sweeps import StoredPoint
 from arena.text import cell
-from arena.tournament.tables import game_id
+from arena.tournament.sweeps import value_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from arena.results.standings import Results
-
-_EXPORTED = ("game_id", "table", "seat", "bot", "place", "score", "rounds", "reason", "fault")
+    from arena.analysis.standings import Results
 
 
 def write_csvs(results: Results, folder: Path, leaderboard: Path | None = None) -> None:
@@ -46,13 +47,16 @@ def write_table(table: pd.DataFrame, kinds: Mapping[str, str | int], path: Path)
 
 
 def table_text(table: pd.DataFrame, kinds: Mapping[str, str | int]) -> str:
+    """A column that is not among the `kinds` is a swept key."""
     shown = table.copy()
+    for name in table.columns.difference(list(kinds)):
+        shown[name] = table[name].astype(object).map(swept_cell)
     for name, kind in kinds.items():
         if isinstance(kind, int):
             shown[name] = table[name].map(f"{{:.{kind}f}}".format, na_action="ignore")
         elif kind == "str":
             shown[name] = table[name].map(cell)
-    return shown.to_csv(index=False, lineterminator="\n")
+    return shown.rename(columns=cell).to_csv(index=False, lineterminator="\n")
 
 
 def write_rows(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -67,20 +71,29 @@ def rows_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return out.getvalue()
 
 
-def export_games(run: StoredRun, out: TextIO) -> None:
-    """A row for each seat of each game, written as the store is read."""
+def export_games(run: StoredRun, out: TextIO, point: Mapping[str, Any] | None = None) -> None:
+    """A row for each seat of each game, written as the store is read.
+
+    For a sweep's `point`, its values lead each row, and the headings are left to the caller.
+    """
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(_EXPORTED)
-    for table, records in run.batches():
-        label, names = cell(table.label), [cell(name) for name in table.names]
-        side_of = records.teams or range(table.sides)
-        faults = {(fault.number, side_of[fault.seat]): fault.kind for fault in records.faults}
-        decimal = cache(lambda score: f"{score:z.6f}")
-        by_seat = zip(records.bots.tolist(), records.places.tolist(), records.scores.tolist())
-        games = zip(by_seat, records.rounds.tolist(), map(cell, records.reasons))
-        for number, (seats, rounds, reason) in enumerate(games, records.start):
-            game = game_id(table.label, number)
-            for seat, (bot, place, score) in enumerate(zip(*seats)):
-                fault = faults.get((number, side_of[seat]), "")
-                result = place, decimal(score), rounds, reason, fault
-                writer.writerow((game, label, seat, names[bot], *result))
+    if point is None:
+        writer.writerow(columns.GAMES)
+    lead = [swept_cell(value) for value in (point or {}).values()]
+    for rows in game_rows(run):
+        text, decimal = cache(cell), cache(lambda score: f"{score:z.6f}")
+        writer.writerows(
+            (*lead, game, text(table), seat, text(bot), place, decimal(score), n, text(why), fault)
+            for game, table, seat, bot, place, score, n, why, fault in rows
+        )
+
+
+def export_sweep(points: Sequence[StoredPoint], out: TextIO) -> None:
+    csv.writer(out, lineterminator="\n").writerow([*map(cell, points[0].values), *columns.GAMES])
+    for point in points:
+        with Store(point.folder) as store:
+            export_games(store.run(point.run), out, point.values)
+
+
+def swept_cell(value: object) -> str:
+    return value_text(value) if isinstance(value, int | float) else cell(value_text(value))

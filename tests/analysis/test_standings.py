@@ -11,8 +11,8 @@ import pytest
 from scipy.stats import binomtest
 from simulated import field, play, records_of, results_of, round_robin, table_of, write_store
 
+from arena.analysis.csv_files import write_csvs
 from arena.cli.standings import show
-from arena.results.csv_files import write_csvs
 from arena.tournament.formats.matches import Match
 from arena.tournament.records import SeatFault
 from arena.tournament.tables import game_id

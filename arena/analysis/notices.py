@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from arena.results.totals import Totals
+from arena.analysis.totals import Totals
 from arena.store.description import Description
 from arena.text import counted, some_of
 from arena.tournament.openings import are_random

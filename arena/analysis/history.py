@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena.results import columns
-from arena.results.standings import Results, summarise
+from arena.analysis import columns
+from arena.analysis.standings import Results, summarise
 from arena.store.database import Store
 from arena.store.description import Description
 from arena.store.run_rows import Standing, read_standings, write_standings

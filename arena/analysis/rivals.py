@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from arena.results.standings import Results
+    from arena.analysis.standings import Results
 
 
 class Rival(NamedTuple):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.analysis.deal_sums import DealSums
+from arena.analysis.intervals import student_95
 from arena.ratings.evidence import Floats, Indices, Ratings
-from arena.results.deal_sums import DealSums
-from arena.results.intervals import student_95
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.analysis.intervals import Z95, student_95, wilson
+from arena.analysis.means import MeanOverTables, Means
+from arena.analysis.same_play import SamePlay
+from arena.analysis.tally import Tally, pairs_of
 from arena.players.usage import Usage
 from arena.ratings.evidence import BLOCKS, Evidence, Floats, Indices, Ratings, pair_weight
 from arena.ratings.methods import rate
-from arena.results.intervals import Z95, student_95, wilson
-from arena.results.means import MeanOverTables, Means
-from arena.results.same_play import SamePlay
-from arena.results.tally import Tally, pairs_of
 from arena.store.stored_run import StoredTable
 from arena.tournament.records import Records
 from arena.tournament.repeats import Repeats, are_few

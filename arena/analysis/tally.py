@@ -11,9 +11,9 @@ from functools import cache
 
 import numpy as np
 
+from arena.analysis.deal_sums import DealSums
 from arena.players.usage import Usage
 from arena.ratings.evidence import BLOCKS, Floats, Indices
-from arena.results.deal_sums import DealSums
 from arena.store.stored_run import StoredTable
 from arena.tournament.records import FORFEITS, Records, SeatFault, added_usage
 from arena.tournament.repeats import Repeats

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from simulated import records_of, results_of, table_of
 
-from arena.results.intervals import student_95
+from arena.analysis.intervals import student_95
 
 DILEMMA = "matrix: {C: [[3, 3], [0, 5]], D: [[5, 0], [1, 1]]}"
 ECHO = 'return view.last[1 - view.seat] if view.last else "C"'

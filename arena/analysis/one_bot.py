@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.results.rivals import Rival
-from arena.results.tally import Tally, pairs_of
+from arena.analysis.rivals import Rival
+from arena.analysis.tally import Tally, pairs_of
 from arena.store.stored_run import StoredRun, StoredTable
 from arena.tournament.records import place_in
 from arena.tournament.tables import game_id

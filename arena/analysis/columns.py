@@ -31,6 +31,15 @@ PAIRS: Mapping[str, str | int] = {
     **dict.fromkeys(("ahead", "level", "behind"), 6),
 }
 FAULTS: Mapping[str, str | int] = dict.fromkeys(("bot", "game_id", "kind", "detail"), "str")
+GAMES: Mapping[str, str | int] = {
+    **dict.fromkeys(("game_id", "table"), "str"),
+    "seat": "int64",
+    "bot": "str",
+    "place": "int64",
+    "score": 6,
+    "rounds": "int64",
+    **dict.fromkeys(("reason", "fault"), "str"),
+}
 TIMES: Mapping[str, str | int] = {
     "bot": "str",
     **dict.fromkeys(("mean_move_ms", "longest_move_ms", "mean_game_ms", "longest_game_ms"), 4),

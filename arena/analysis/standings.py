@@ -5,19 +5,21 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from arena.analysis import columns
+from arena.analysis.columns import frame
+from arena.analysis.frames import Frames
+from arena.analysis.means import Means
+from arena.analysis.notices import notices_of
+from arena.analysis.totals import Tallied, Totals
 from arena.games.interface import places_by
 from arena.ratings.evidence import Floats, Ratings
-from arena.results import columns
-from arena.results.columns import frame
-from arena.results.means import Means
-from arena.results.notices import notices_of
-from arena.results.totals import Tallied, Totals
 from arena.store.description import Description
 from arena.store.stored_run import StoredRun
+from arena.store.sweeps import StoredPoint
 from arena.tournament.formats.matches import match_points
 from arena.tournament.openings import period_of
 
@@ -46,18 +48,15 @@ class Details:
     """The rows of times.csv."""
 
 
-@dataclass(frozen=True, eq=False)
-class Results:
-    """A tournament's results. Each table has the columns of the CSV file of its name."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Results(Frames):
+    """One tournament's."""
 
-    leaderboard: pd.DataFrame
-    tables: pd.DataFrame = field(repr=False)
-    pairs: pd.DataFrame = field(repr=False)
-    faults: pd.DataFrame = field(repr=False)
-    _details: Details = field(repr=False)
+    _details: Details
 
-    def __repr__(self) -> str:
-        return self.leaderboard.to_string(index=False)
+    @property
+    def _notices(self) -> list[str]:
+        return self._details.notices
 
 
 def summarise(run: StoredRun, known: dict[tuple[int, ...], Tallied] | None = None) -> Results:
@@ -100,6 +99,7 @@ def summarise(run: StoredRun, known: dict[tuple[int, ...], Tallied] | None = Non
         frame(columns.TABLES, totals.table_rows),
         frame(columns.PAIRS, sorted(_pair_rows(totals, totals.pairs))),
         frame(columns.FAULTS, faults),
+        [StoredPoint({}, run.folder.absolute(), description.run)],
         Details(
             description,
             totals.reasons.total(),
