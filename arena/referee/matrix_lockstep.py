@@ -69,7 +69,9 @@ class _Columns:
         self.scores = [[state.scores[seat] for state in states] for seat in _SEATS]
         self.moves = [game.moves for game in games]
         self.pasts = [state.past for state in states]
-        self.news: list[Any] = []
+        self._column: Any = bytearray if type(self.pasts[0]) is bytearray else list
+        """Bytes travel quicker, where the profiles' numbers fit."""
+        self.news: Any = []
         self.events: dict[int, list[tuple[GameInStep, float]]] = defaultdict(list)
         """By round: the games in which chance will then do something, each with its draw."""
         self.stands = dict(self.rules._chances((self.rules._profiles[0], 0))).get(STANDS, 0.0)
@@ -100,8 +102,10 @@ class _Columns:
     def _ask(self) -> None:
         """Set `news` to what the seats choose. A game with any other answer is forfeited."""
         answers = [self.players[s].act_packed(self.instances[s], self._views(s)) for s in _SEATS]
-        self.news = list(map(self.rules._numbers.get, zip(*answers)))
-        if None in self.news:
+        try:
+            self.news = self._column(map(self.rules._numbers.__getitem__, zip(*answers)))
+        except KeyError:
+            self.news = list(map(self.rules._numbers.get, zip(*answers)))
             faulted = []
             for game, number, *pair in zip(self.games, self.news, *answers):
                 if number is None:

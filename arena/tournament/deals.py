@@ -7,6 +7,7 @@ its own stream, or of chance, says nothing about any other stream or about later
 import hashlib
 import struct
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, count, repeat
 from typing import Any, Protocol
 
@@ -36,11 +37,8 @@ class Deals:
         self._deal = -1
         self._order: list[int] = []
 
-    def _bytes(self, purpose: str, number: int, size: int) -> bytes:
-        return hashlib.shake_128(self._root + f"{purpose} {number}".encode()).digest(size)
-
     def rng(self, purpose: str, number: int) -> Rng:
-        return Rng(int.from_bytes(self._bytes(purpose, number, SEED_BYTES), "little"))
+        return Rng(int.from_bytes(_hashed(self._root, purpose, number, SEED_BYTES), "little"))
 
     def seating(self, number: int) -> list[int]:
         """For each side, which of the table's copies plays it, counting through its bots."""
@@ -69,7 +67,7 @@ class Deals:
 
     def seat_seed_bytes(self, number: int) -> bytes:
         """For each seat, SEED_BYTES: its generator's state, the lowest byte first."""
-        return self._bytes("seats", number, SEED_BYTES * self.seats)
+        return _hashed(self._root, "seats", number, SEED_BYTES * self.seats)
 
     def seat_seeds(self, number: int) -> list[int]:
         """For each seat, its generator's state."""
@@ -79,11 +77,18 @@ class Deals:
 
     def chance(self, number: int) -> Iterator[float]:
         """Uniform draws from [0, 1), the same for every rotation of a deal."""
-        return chain.from_iterable(map(self._draws, count(), repeat(number // self.rotations)))
+        deal = number // self.rotations
+        return chain.from_iterable(map(_draws, repeat(self._root), count(), repeat(deal)))
 
-    def _draws(self, block: int, deal: int) -> list[float]:
-        words = struct.unpack("<20Q", self._bytes(f"chance {block}", deal, 8 * 20))
-        return [(word >> 11) * 2.0**-53 for word in words]
+
+def _hashed(root: bytes, purpose: str, number: int, size: int) -> bytes:
+    return hashlib.shake_128(root + f"{purpose} {number}".encode()).digest(size)
+
+
+@lru_cache(maxsize=4096)  # a deal's rotations are played at about the same time
+def _draws(root: bytes, block: int, deal: int) -> list[float]:
+    words = struct.unpack("<20Q", _hashed(root, f"chance {block}", deal, 8 * 20))
+    return [(word >> 11) * 2.0**-53 for word in words]
 
 
 def owners(table: Table) -> list[int]:

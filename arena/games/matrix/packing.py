@@ -45,7 +45,7 @@ class ViewColumns:
     scores: Sequence[list[Exact]]
     """By seat, and then by game."""
     pasts: list[Past]
-    news: list[int]
+    news: Sequence[int]
 
     def __len__(self) -> int:
         return len(self.news)
