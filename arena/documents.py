@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Number
 from typing import Any, NoReturn
@@ -58,6 +58,8 @@ class Node(Place):
     """False for a scalar that was Python data, and so has a type already."""
     given: object = None
     """The Python object that a scalar names, if it was given as one."""
+    was: str = ""
+    """What it was in Python, if `plain` gives something else: `a tuple`."""
 
     @property
     def is_scalar(self) -> bool:
@@ -156,11 +158,13 @@ def from_data(
         pairs = []
         for key, value in data.items():
             is_object = isinstance(key, type | os.PathLike)
-            name = inner(key, where) if is_object else Node(str(key), where, quoted=True)
+            was = "" if isinstance(key, str) else f"the key {key!r}"
+            name = inner(key, where) if is_object else Node(str(key), where, quoted=True, was=was)
             pairs.append((name, inner(value, f"{where}[{name.value if is_object else repr(key)}]")))
         return Node(pairs, where, is_mapping=True)
     if isinstance(data, list | tuple | range):
-        return Node([inner(item, where) for item in data], where)
+        was = "" if isinstance(data, list) else f"a {type(data).__name__}"
+        return Node([inner(item, where) for item in data], where, was=was)
     if isinstance(data, os.PathLike):
         return Node(str(data), where, quoted=True, typed=False, given=data)
     if isinstance(data, str | Number | None):
@@ -170,8 +174,33 @@ def from_data(
         if named := name_of(data):
             return Node(named, where, quoted=True, typed=False, given=data)
     if callable(as_list := getattr(data, "tolist", None)):  # as NumPy's arrays have
-        return inner(as_list(), where)
-    raise ArenaError(f"{where}: a {type(data).__name__} cannot go here. Give a name or a path.")
+        node = inner(as_list(), where)
+        return node if node.is_scalar else replace(node, was="an array")
+    raise ArenaError(
+        f"{where}: a {type(data).__name__} cannot go here. Give a name or a path, a Bot class, or "
+        "plain data such as a list."
+    )
+
+
+def changed_params(bot: str, nodes: Mapping[str, Node]) -> Iterator[str]:
+    """A notice for each param that will not reach the bot as it was given."""
+    for name, node in nodes.items():
+        if change := next(_changes_in(node), None):
+            yield (
+                f'Params are plain data, so in "{name}" {bot} gets {change}. Convert it in the '
+                "bot's __init__, or make it a default there."
+            )
+
+
+def _changes_in(node: Node) -> Iterator[str]:
+    if node.was:
+        yield f"a list in place of {node.was}"
+    for key, value in node.pairs("") if node.is_mapping else ():
+        if key.was or (not key.quoted and to_number(str(key.value)) is not None):
+            yield f"text in place of {clip(key.was or f'the key {key.value}', 60)}"
+        yield from _changes_in(value)
+    for item in node.items("") if node.is_list else ():
+        yield from _changes_in(item)
 
 
 def typed_values(nodes: Mapping[str, Node]) -> TypedValues:

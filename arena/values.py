@@ -37,6 +37,16 @@ def to_whole(text: str) -> int | None:
     return None if number is None or number != int(number) else int(number)
 
 
+def _to_ratio(text: str) -> float | None:
+    """As `to_number`, which may also be a fraction such as 1/3."""
+    match list(map(to_number, text.split("/"))):
+        case [number]:
+            return number
+        case [int(above), int(below)] if below:
+            return above / below
+    return None
+
+
 class TypedValues(dict[str, Any]):
     """Values read from text. `off` is False and `007` is 7, unless `as_spelt` wants text."""
 
@@ -67,7 +77,7 @@ def like(default: object, value: Any) -> Any:
     elif isinstance(default, int):
         converted, wanted = to_whole(str(value)), "a whole number"
     elif isinstance(default, float):
-        number = to_number(str(value))
+        number = _to_ratio(str(value))
         converted, wanted = None if number is None else float(number), "a number"
     else:
         return value

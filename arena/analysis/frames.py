@@ -64,12 +64,14 @@ class Frames:
     def _repr_html_(self) -> str:
         shown = self.leaderboard
         shown = shown if any(shown["role"]) else shown.drop(columns="role")
-        return as_html(shown, self._first_faults())
+        return as_html(shown, self._first_faults().values())
 
-    def _first_faults(self) -> Iterator[str]:
-        for bot, faults in list(self.faults.groupby("bot"))[:_MOST_SHOWN_FAULTS]:
-            first = faults["detail"].iloc[0]
-            yield f"{bot} has {counted(len(faults), 'fault')}. The first: {first}"
+    def _first_faults(self) -> dict[str, str]:
+        """A sentence for each of the first few bots that have any."""
+        return {
+            str(bot): f"{bot} has {counted(len(its), 'fault')}. The first: {its['detail'].iloc[0]}"
+            for bot, its in list(self.faults.groupby("bot"))[:_MOST_SHOWN_FAULTS]
+        }
 
 
 def as_html(table: pd.DataFrame, notes: Iterable[str] = ()) -> str:
@@ -113,6 +115,8 @@ def notices_by_point(points: Sequence[StoredPoint], notices: Iterable[Iterable[s
         for notice in of_point:
             labels.setdefault(notice, []).append(label_of(point.values))
     return [
-        notice if len(where) == len(points) else f"{some_of(where, 4)}: {notice}"
+        f"{'At each point' if len(where) == len(points) > 1 else some_of(where, 4)}: {notice}"
+        if points[0].values
+        else notice
         for notice, where in labels.items()
     ]

@@ -2,12 +2,12 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
-from arena.classes.restoring import CLASS_NAMES
+from arena.classes.restoring import SHARED
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Homes:
     game: ModuleType | None = None
     """The module of the game's Python file. A bot must see its classes, and not copies of them."""
     game_name: str = ""
+    of_the_game: Mapping[int, tuple[str, int]] = field(default_factory=dict)
+    """If the game was a class too: by the id of what it shares, its module and its place there."""
 
     def is_installed(self, name: str) -> bool:
         if name == "__main__" or (module := sys.modules.get(name)) is None:
@@ -36,16 +38,11 @@ class Homes:
         if name == "__main__" or file is None:
             return None
         if self.game and file.name == f"{self.game_name}.py":
-            return None if hasattr(self.game, CLASS_NAMES) else self.game.__name__
+            return None if hasattr(self.game, SHARED) else self.game.__name__
         if self.library and file.is_relative_to(self.library):
             parts = file.relative_to(self.library.parent).with_suffix("").parts
             return ".".join(parts).removesuffix(".__init__")
         return None
-
-    def name_in_the_game(self, cls: type) -> str | None:
-        """If the game was a class too, and took this one along."""
-        names: dict[tuple[str, str], str] = getattr(self.game, CLASS_NAMES, {})
-        return names.get((cls.__module__, cls.__qualname__))
 
 
 def _file_of(module: ModuleType | None) -> Path | None:

@@ -23,7 +23,7 @@ class Listing:
 
     def place(self, code: CodeType) -> CodeType:
         """The same code, with the line numbers that its text has here."""
-        file, names = code.co_filename, list(dict.fromkeys(_names_in(code)))
+        file, names = code.co_filename, list(dict.fromkeys(names_in(code)))
         source = linecache.getlines(file)
         if file not in self._statements:
             self._statements[file] = dict(_statements_in(_parsed("".join(source))))
@@ -50,15 +50,15 @@ class Listing:
         return len(self.lines) - len(lines) + 1
 
 
-def without_source(code: CodeType) -> CodeType:
-    return relocated(code, NO_SOURCE, 1 - code.co_firstlineno)
+def without_source(code: CodeType, file: str = NO_SOURCE) -> CodeType:
+    return relocated(code, file, 1 - code.co_firstlineno)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if type(constant) is CodeType:
-            yield from _names_in(constant)
+            yield from names_in(constant)
 
 
 def _parsed(text: str) -> ast.Module:

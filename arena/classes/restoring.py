@@ -9,7 +9,7 @@ import pickle
 import sys
 from collections.abc import Callable, Sequence
 from importlib.util import MAGIC_NUMBER
-from types import CodeType, ModuleType
+from types import CellType, CodeType, ModuleType
 from typing import Any
 
 from arena.errors import ArenaError
@@ -17,8 +17,8 @@ from arena.text import clip
 
 RESTORED = "__restored__"
 """In the file's module: the class, or the game, that it was written from."""
-CLASS_NAMES = "__class_names__"
-"""In the file's module: each class's name there, by the module and name that it first had."""
+SHARED = "__shared__"
+"""In the file's module: its classes and sentinels, which a game shares with bots."""
 NO_SOURCE = "<class>"
 """The file of a function whose text is not known."""
 
@@ -36,15 +36,17 @@ def restore(own: dict[str, Any], *, python: str, magic: str, listing: list[str],
     own[_LISTING] = listing
     show_listing(own)
     unpickler = _Unpickler(binascii.a2b_base64(data), own)
-    own[RESTORED], names = unpickler.load(), {}
+    own[RESTORED] = unpickler.load()
+    while later := unpickler.load():
+        for owner, name, value in later:
+            setattr(owner, name, value)
+    own[SHARED] = unpickler.load()
     # So that an instance, such as a view, can be pickled by the name of its class.
-    for cls in unpickler.load():
+    for cls in [each for each in own[SHARED] if isinstance(each, type)]:
         name = cls.__name__
         while name in own:
             name += "_"
-        names[cls.__module__, cls.__qualname__] = name
         cls.__module__, cls.__qualname__, own[name] = own["__name__"], name, cls
-    own[CLASS_NAMES] = names
     for module in unpickler.modules.values():
         vars(module)["__builtins__"] = own["__builtins__"]  # cloudpickle has put its own there
 
@@ -87,7 +89,7 @@ class _Unpickler(pickle.Unpickler):
     def __init__(self, data: bytes, own: dict[str, Any]) -> None:
         super().__init__(io.BytesIO(data))
         self._own = own
-        self._sets: dict[int, set[Any]] = {}
+        self._numbered: dict[int, object] = {}
         self.modules: dict[str, ModuleType] = {}
         """These stand for the user's own, such as `__main__`."""
 
@@ -98,11 +100,14 @@ class _Unpickler(pickle.Unpickler):
             case "frozenset", items:
                 return frozenset(items)
             case "set", number, items:
-                return self._sets.setdefault(number, set(items))
+                return self._numbered.setdefault(number, set(items))
+            case "cell", number:
+                return self._numbered.setdefault(number, CellType())
             case "code", data:
                 code = marshal.loads(data)
-                file = NO_SOURCE if code.co_filename == NO_SOURCE else self._own["__file__"]
-                return relocated(code, file)
+                return relocated(code, code.co_filename or self._own["__file__"])
+            case "shared", module, place:
+                return getattr(sys.modules[module], SHARED)[place]
             case "globals", name:
                 return vars(self._module(name))
             case "module", name:

@@ -13,12 +13,16 @@ from arena.text import clip, printable
 MOST_MB = 100
 
 
-def file_text(thing: object, name: str, homes: Homes) -> str:
-    """`thing` is a class or a game. The helpers and constants that it uses go too, as they are."""
+def file_text(thing: object, name: str, homes: Homes) -> tuple[str, list[object]]:
+    """`thing` is a class or a game. The helpers and constants that it uses go too, as they are.
+
+    Also returns the originals of what the file's module will list as shared.
+    """
     pickler = ClassPickler(data := io.BytesIO(), homes)
     try:
-        pickler.dump(thing)
-        pickler.dump(pickler.classes)
+        pickler.dump_whole(thing)
+    except ArenaError:
+        raise
     except Exception as error:
         raise ArenaError(_why_it_failed(name, error, pickler, homes)) from None
     if data.tell() > MOST_MB << 20:
@@ -27,7 +31,7 @@ def file_text(thing: object, name: str, homes: Homes) -> str:
             "folder, with its data in a file."
         )
     listing = "".join(f"        {line!a},\n" for line in pickler.listing.lines)
-    return (
+    text = (
         "# Arena wrote this from a class. Line numbers in messages count the lines of `listing`.\n"
         "# It may import installed packages, the game and the library.\n"
         "from arena.classes.restoring import restore\n\n"
@@ -39,13 +43,15 @@ def file_text(thing: object, name: str, homes: Homes) -> str:
         f'    data="{binascii.b2a_base64(data.getvalue(), newline=False).decode()}",\n'
         ")\n"
     )
+    return text, pickler.shared
 
 
 def _why_it_failed(name: str, error: Exception, pickler: ClassPickler, homes: Homes) -> str:
     why, culprit = printable(clip(str(error), 200)).rstrip("."), "something that it holds"
-    # The last that fails is the innermost: the others fail because they lead to it.
-    for user, key, value in reversed(pickler.used_globals):
-        if not callable(value) and not _can_be_pickled(value, homes):
+    # The last that fails is the innermost. A function may fail only because it leads there.
+    innermost_first = pickler.used_globals[::-1]
+    for user, key, value in sorted(innermost_first, key=lambda used: callable(used[2])):
+        if not _can_be_pickled(value, homes):
             culprit = f'the global "{key}", which {user} uses,'
             break
     return (
@@ -56,7 +62,7 @@ def _why_it_failed(name: str, error: Exception, pickler: ClassPickler, homes: Ho
 
 def _can_be_pickled(value: object, homes: Homes) -> bool:
     try:
-        ClassPickler(io.BytesIO(), homes).dump(value)
+        ClassPickler(io.BytesIO(), homes).dump_whole(value)
     except Exception:
         return False
     return True

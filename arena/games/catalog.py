@@ -64,6 +64,8 @@ def load_game(name: str | os.PathLike[str], /, **options: Any) -> Game:
 def game_with_options(
     name: str | os.PathLike[str], options: Mapping[str, Any], workspace: Path = CURRENT_FOLDER
 ) -> Game:
+    if isinstance(name, type):
+        raise ArenaError(f"a class needs no loading. Make the game from it: {name.__name__}()")
     shown, text = os.fspath(name).strip(), None
     if shown.lower().endswith(FILE_SUFFIXES):
         from arena.documents import read_text
@@ -83,8 +85,6 @@ def game_from_spec(spec: GameSpec, options: Mapping[str, Any], workspace: Path) 
 
 
 def as_game(game: Game | str | os.PathLike[str]) -> Game:
-    if isinstance(game, type):
-        raise ArenaError(f"give a game, and not its class: {game.__name__}()")
     return game if isinstance(game, Game) else load_game(game)
 
 

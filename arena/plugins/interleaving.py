@@ -32,6 +32,8 @@ class Interleaving:
     """Whether it uses files or the like, which only the sandbox keeps apart for each bot."""
     is_promised: bool = False
     """Whether its class sets `games_at_once`, although its code shows that it may share notes."""
+    keeps_notes: bool = False
+    """Whether it changes something that outlasts a game."""
 
     @property
     def alone(self) -> bool:
@@ -50,6 +52,7 @@ class Interleaving:
             given.get("mixes_games") is not False,
             given.get("uses_files") is True,
             given.get("is_promised") is True,
+            given.get("keeps_notes") is True,
         )
 
 
@@ -76,7 +79,8 @@ def judge(bot: LoadedBot, source: BotSource) -> Interleaving:
         # A beginner whose notes do mix would take the promise for a cure.
         promise = _BY_PROMISE if kinds <= {"random", "unknown"} else ""
         cure = f"{first.cure.rstrip('.')}. {promise}".strip()
-        return replace(alone, why=f"{first.what} ({first.where})", cure=cure)
+        why = f"{first.what} ({first.where})"
+        return replace(alone, why=why, cure=cure, keeps_notes=first.kind == "notes")
     return Interleaving(why="it keeps its notes only on self")
 
 

@@ -35,6 +35,10 @@ class BotSource:
         return os.path.isdir(self.path)
 
     @property
+    def is_a_class(self) -> bool:
+        return self.shown.startswith(CLASS_PREFIX) and "." not in self.shown
+
+    @property
     def is_program(self) -> bool:
         """Whether it is a command that speaks the JSON protocol, not a Python class."""
         return os.path.isfile(os.path.join(self.path, PROGRAM_ENTRY))

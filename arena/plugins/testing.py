@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
 from arena.games.catalog import as_game
 from arena.games.interface import Game
@@ -25,6 +26,11 @@ def load_bot(
     params: Mapping[str, Any] | None = None,
 ) -> Bot:
     """One seeded instance of a bot, by name or path. Its code runs here, with no sandbox."""
+    if isinstance(name, type):
+        raise ArenaError(
+            f"load_bot takes a name or a path. To try a class here, call {name.__name__}(), "
+            "and set its game and rng."
+        )
     game = as_game(game)
     source = BotFinder(game.name, CURRENT_FOLDER).find_or_read(name).source
     loaded = LoadedBot(source, game, params or {})

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.games.interface import Game
 from arena.plugins.finding import bots_in, normal, shipped
-from arena.plugins.source import CLASS_PREFIX, BotSource, Entry
+from arena.plugins.source import BotSource, Entry
 from arena.replays.played import Played
 from arena.store.description import Description
 
@@ -39,7 +39,7 @@ class Replay:
 def entry_now(replay: Replay, name: str) -> tuple[Entry, bool]:
     """A bot of the run as it is today, and whether it has changed since."""
     note = replay.about.bot(name)
-    if note.shown.startswith(CLASS_PREFIX):
+    if BotSource("", note.shown, note.digest).is_a_class:
         raise ArenaError(
             f"{name} was given as a class, so it has no file to run here. Save it as a file, and "
             "give --debug that file's path, with --seat."

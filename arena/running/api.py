@@ -34,9 +34,16 @@ def run(
     require_whole(1, workers=workers)
     with called_from_python() as watcher:
         chosen = read_tournament_or_sweep(tournament, CURRENT_FOLDER).overridden(workers, trusted)
+        found: Frames
         if isinstance(chosen, Sweep):
-            return _told(run_sweep(chosen, watcher, fresh=fresh, cluster=cluster).results, watcher)
-        return _told(run_tournament(chosen, watcher, fresh=fresh, cluster=cluster).results, watcher)
+            found = run_sweep(chosen, watcher, fresh=fresh, cluster=cluster).results
+        else:
+            found = run_tournament(chosen, watcher, fresh=fresh, cluster=cluster).results
+        # In a contest faults are results. In an experiment they are mistakes, which bend a curve.
+        if isinstance(chosen, Sweep) or any(entry.source.is_a_class for entry in chosen.bots):
+            for sentence in found._first_faults().values():
+                watcher.notice(sentence)
+        return _told(found, watcher)
 
 
 def results(name: str | os.PathLike[str], run: int | None = None) -> Frames:

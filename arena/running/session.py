@@ -70,6 +70,13 @@ class Session:
             self._warn_of_shared_files(
                 [n for n in sorted(found) if found[n].interleaving.uses_files]
             )
+        for entry in entries:
+            # For a file it is `arena check` that says so.
+            if entry.source.is_a_class and (way := found[entry.name].interleaving).keeps_notes:
+                self._tell(
+                    f"In {entry.source.shown}, {way.why}. Unless each game resets that, it carries "
+                    f"over from one game to the next, and the results do not repeat. {way.cure}"
+                )
         sound = [e for e in entries if not (found[e.name].load_error or found[e.name].timeout)]
         # Candidates that meet a common field have no say in each other's results.
         has_a_field = not all(entry.placeholder for entry in entries)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.documents import from_data, typed_values
+from arena.documents import changed_params, from_data, typed_values
 from arena.errors import ArenaError
 from arena.files import CURRENT_FOLDER
 from arena.running.from_python import called_from_python, require_whole
@@ -45,7 +46,7 @@ def compare(
     require_whole(1, seats=seats, workers=workers)
     require_whole(2, max_games=max_games)
     pairs = from_data(params or {}, "params").pairs("params")
-    own = typed_values({key.text("a param's name"): value for key, value in pairs})
+    nodes = {key.text("a param's name"): value for key, value in pairs}
     setting = Setting(
         workspace=CURRENT_FOLDER,
         game=game,
@@ -61,6 +62,9 @@ def compare(
         trusted=trusted,
     )
     with called_from_python(compare) as watcher:
+        for notice in changed_params("the first bot", nodes):
+            watcher.notice(notice)
+        own = typed_values(nodes)
         found = comparing.compare(
             first, second, setting, watcher, params=own, margin=margin, max_games=max_games
         )
@@ -69,7 +73,7 @@ def compare(
             raise KeyboardInterrupt
         if found._repeats:
             watcher.notice(found._repeats)
-    return found
+        return replace(found, _repeats=watcher.worded(found._repeats))
 
 
 def tune(

@@ -40,6 +40,7 @@ from arena.values import TypedValues
 from arena.workers.pool import open_pool
 
 _SECONDS_BETWEEN_LINES = 5
+_MUCH_LONGER = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,11 +132,16 @@ def _compare(
             )
         field = Field.against(setting, [replace(bots[1], placeholder="(second)")])
     low, high = bounds(field.settings.game, field.objective)
+    least, most = map(float, field.settings.game._usual_bounds)
     if margin is None:
-        least, most = map(float, field.settings.game._usual_bounds)
         margin = (most - least or 1) * 0.01 if field.objective == "score" else 0.05
     if not (math.isfinite(margin) and margin > 0):
         raise ArenaError(f"--margin must be a number above 0, not {margin:g}.")
+    if field.objective == "score" and high - low > _MUCH_LONGER * (most - least):
+        watcher.notice(
+            "The test must allow for the longest game, which is far longer than the usual one, and "
+            "so needs many more games. Lower the game's rounds to about 10 / end_chance."
+        )
     given = field.settings.seed
     seed = secrets.randbits(63) if given is None else given
     interrupted = False

@@ -129,7 +129,9 @@ def _doubts(names: list[str], fitness: Floats, shares: Floats) -> Iterator[str]:
     last, low, high = shares[-1].T
     growth = fitness @ last
     gaining = [name for name, own in zip(names, growth) if own > (last @ growth) * (1 + _GAINING)]
-    if np.ptp(shares[len(shares) * 9 // 10 - 1 :, :, 0], axis=0).max() > _SETTLED:
+    rare = {name for name, share in zip(names, last) if share < _SETTLED}
+    moved = np.ptp(shares[len(shares) * 9 // 10 - 1 :, :, 0], axis=0).max()
+    if moved > _SETTLED or not rare.issuperset(gaining):
         yield "The shares were still changing at the end. See the chart, or raise --generations."
     elif gaining:
         yield (

@@ -46,8 +46,9 @@ def payoff_matrix(run: StoredRun) -> PayoffMatrix:
     notices = [f"{name} could not load, and is left out." for name in sorted(about.unloadable)]
     if faulty:
         notices.append(
-            f"The scores of {some_of(sorted(faulty), 10)} include games lost by a fault, so they "
-            "are not those of the strategy alone. See faults.csv."
+            f"The scores of {some_of(sorted(faulty), 10)} include games lost by a fault. Where "
+            "every game was lost so, the opponent has the highest score that the game allows. The "
+            "shares of all the bots may be far off: see faults.csv."
         )
     if fewest < 2:
         notices.append('One deal shows no sampling error, so there are no bands. Raise "games".')

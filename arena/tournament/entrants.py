@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.documents import Node, parse, read_text, typed_values
+from arena.documents import Node, changed_params, parse, read_text, typed_values
 from arena.errors import ArenaError
 from arena.games.interface import Game
 from arena.plugins.finding import BotFinder, folded, legal_name, require_legal, without_suffix
@@ -59,7 +59,7 @@ class Entrants:
                 node.fail(f'"{entry.name}" has no role. Name it under "roles" too.')
 
     def add_all(self, node: Node) -> None:
-        self.notices = self.finder.strays()
+        self.notices = list(dict.fromkeys([*self.notices, *self.finder.strays()]))
         with node.blamed():
             for name in self.finder.all():
                 if (entered := self.entries.get(folded(name))) is None:
@@ -140,15 +140,17 @@ class Entrants:
             with keys["as"].blamed():
                 entry = replace(entry, name=require_legal(alias))
         if "params" in keys and not keys["params"].is_empty:
-            entry = replace(entry, params=self._params(keys["params"]))
+            entry = replace(entry, params=self._params(keys["params"], entry.name))
         return entry
 
-    def _params(self, node: Node) -> dict[str, Any]:
+    def _params(self, node: Node, bot: str) -> dict[str, Any]:
         if isinstance(node.value, str) and node.value.strip().lower().endswith((".yaml", ".yml")):
             path = self.base / node.value.strip().replace("\\", "/")
             with node.blamed():
                 node = parse(read_text(path, MAX_BYTES), str(path), MAX_NODES)
-        return typed_values({key.text("a param's name"): v for key, v in node.pairs("params")})
+        nodes = {key.text("a param's name"): value for key, value in node.pairs("params")}
+        self.notices += changed_params(bot, nodes)
+        return typed_values(nodes)
 
 
 def copies(node: Node, most: int) -> tuple[int, ...]:

@@ -22,6 +22,9 @@ from arena.plugins.source import CLASS_PREFIX, BotSource, Entry
 GivenBot: TypeAlias = str | os.PathLike[str] | type[Bot]
 GivenGame: TypeAlias = str | os.PathLike[str] | Game | type[Game]
 
+_originals: dict[str, list[object]] = {}
+"""By the module of a game that was given as a class: the caller's own of what it shares."""
+
 
 def name_of(thing: object) -> str | None:
     """That of a bot's class or a game. None for anything else."""
@@ -43,6 +46,7 @@ def game_of(given: object, options: Mapping[str, Any], workspace: Path) -> Game:
     if isinstance(given, str | os.PathLike):
         return game_with_options(given, options, workspace)
     if isinstance(given, Game) and given._spec:
+        _require_unchanged(given, given._spec, workspace)
         return game_from_spec(given._spec, options, workspace)
     name = name_of(given)
     if name is None or (isinstance(given, type) and not issubclass(given, Game)):
@@ -52,20 +56,36 @@ def game_of(given: object, options: Mapping[str, Any], workspace: Path) -> Game:
             f"this {name} is made already, so its options cannot be set. Give its class, as in: "
             f'{{"name": {type(given).__name__}, "{next(iter(options))}": ...}}'
         )
-    text = _file_text(given, name, workspace, None)
-    return game_from_spec(GameSpec(f"{legal_name(name)}.py", (), text), options, workspace)
+    text, shared = _file_text(given, name, workspace, None)
+    game = game_from_spec(GameSpec(f"{legal_name(name)}.py", (), text), options, workspace)
+    _originals[type(game).__module__] = shared
+    return game
+
+
+def _require_unchanged(game: Game, spec: GameSpec, workspace: Path) -> None:
+    """Other processes load it anew, and would silently play other rules than it has here."""
+    as_loaded = game_from_spec(spec, {}, workspace)
+    for name, value in vars(game).items():
+        is_setting = isinstance(value, int | float | str) and not name.startswith("_")
+        if is_setting and getattr(as_loaded, name, value) != value:
+            raise ArenaError(
+                f"{game.name}'s {name} was changed after it was loaded, which other processes "
+                f"would not see. Set it as an option, as in: arena.load_game(..., {name}={value!r})"
+            )
 
 
 def entry_of(given: object, game: Game, workspace: Path) -> Entry:
     if isinstance(given, str | os.PathLike):
         return BotFinder(game.name, workspace).find_or_read(given)
+    if isinstance(given, Mapping):
+        raise ArenaError("here, give the bot alone. Its params go in the argument params.")
     name = name_of(given)
     if not (name and isinstance(given, type) and issubclass(given, Bot)):
         raise ArenaError(f"a bot is a name, a path or a Bot class, and not {name or repr(given)}.")
     if _homes(workspace, game).is_installed(given.__module__):
         # Loading a bot sets its class's attributes, so it needs a class of its own.
         given = type(name, (given,), {"__module__": "__main__"})
-    text = _file_text(given, name, workspace, game)
+    text, _ = _file_text(given, name, workspace, game)
     name = normal(name) if is_legal(normal(name)) else legal_name(name)
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     folder = Path(_folder().name, digest)
@@ -76,7 +96,9 @@ def entry_of(given: object, game: Game, workspace: Path) -> Entry:
     return Entry(name, BotSource.read(path, CLASS_PREFIX + name))
 
 
-def _file_text(thing: object, name: str, workspace: Path, game: Game | None) -> str:
+def _file_text(
+    thing: object, name: str, workspace: Path, game: Game | None
+) -> tuple[str, list[object]]:
     from arena.classes.writing import file_text  # most runs need no cloudpickle
 
     return file_text(thing, name, _homes(workspace, game))
@@ -87,7 +109,9 @@ def _homes(workspace: Path, game: Game | None) -> Homes:
     shared = (workspace / library.NAME).resolve() if library.read_library(workspace) else None
     if game is None or not game._is_a_python_file:
         return Homes(installed, shared)
-    return Homes(installed, shared, sys.modules[type(game).__module__], game.name)
+    module = type(game).__module__
+    places = {id(thing): (module, at) for at, thing in enumerate(_originals.get(module, ()))}
+    return Homes(installed, shared, sys.modules[module], game.name, places)
 
 
 @cache

@@ -47,6 +47,7 @@ _WHOLE = {
 }
 _CHOICES = {"ratings": RATINGS, "rank_by": RANK_BY, "moves": MOVES}
 _LEAST_MEMORY_MB = 32
+_IF_AN_OPTION = " The rounds of each game belong under game, as in: game: {name: FILE, rounds: 50}"
 
 
 def read_tournament(
@@ -206,7 +207,7 @@ class _Reader:
             if key in keys and owner is not kind:
                 keys[key].fail(
                     f'"{key}" has no use in a {kind.name}. Add "format: {owner.name}", '
-                    "or remove it."
+                    f"or remove it.{_IF_AN_OPTION * (key == 'rounds')}"
                 )
             if key not in keys and owner is kind and kind.needs_key:
                 if kind is Ladder and budget_optional:

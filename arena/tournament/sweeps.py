@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from arena.documents import Node, keyword, typed_values
+from arena.documents import Node, changed_params, keyword, typed_values
 from arena.errors import suggestion
 from arena.plugins.finding import folded
 from arena.tournament.entrants import listed
@@ -23,6 +23,7 @@ MAX_POINTS = 1000
 _GAME = "game"
 _LONGEST_LABEL = 150
 _RANGE = re.compile(r"\.\.\.?|\N{HORIZONTAL ELLIPSIS}| to ")
+_DASHED_RANGE = re.compile(r"(\d+) ?[-\N{EN DASH}] ?(\d+)")
 
 
 class Point(NamedTuple):
@@ -96,8 +97,14 @@ def _swept_key(key: Node, values: Node) -> _SweptKey:
     owner, _, name = (part.strip() for part in key.text("a swept key").partition("."))
     if not (owner and name):
         key.refuse("a swept key", "game.OPTION or BOT.PARAM, such as game.noise")
-    if values.is_mapping or values.is_empty or not values.value:
+    if values.is_list and not values.value:
+        values.fail(f"{owner}.{name} has no values. List some, or remove it.")
+    if values.is_mapping or values.is_empty:
         values.refuse(f"{owner}.{name}", "a list such as [0, 0.1], or a range such as 1..5")
+    if isinstance(values.value, str) and re.search(r"\d,\d", values.value):
+        values.refuse(
+            f"{owner}.{name}", "a list in brackets, with a point in each decimal: [0, 0.1]"
+        )
     items = listed(values, "a sweep's values")
     return _SweptKey(key, owner, name, [value for item in items for value in _spelt_out(item)])
 
@@ -105,7 +112,8 @@ def _swept_key(key: Node, values: Node) -> _SweptKey:
 def _spelt_out(item: Node) -> list[Node]:
     if not isinstance(item.value, str):
         return [item]
-    ends = _RANGE.split(item.value)
+    dashed = None if item.quoted else _DASHED_RANGE.fullmatch(item.value.strip())
+    ends = dashed.groups() if dashed else _RANGE.split(item.value)
     if len(ends) < 2 or None in map(to_number, ends):
         return [replace(item, value=item.value if item.quoted else item.value.strip())]
     first, last, *more = map(to_whole, ends)
@@ -117,6 +125,7 @@ def _spelt_out(item: Node) -> list[Node]:
 
 def _point(t: Tournament, keys: Sequence[_SweptKey], chosen: Sequence[Node]) -> Point:
     bots, values = {folded(entry.name): entry for entry in t.bots}, {}
+    notices = list(t.notices)
     for key, node in zip(keys, chosen):
         if key.is_of_the_game:
             name = key.name if key.name in t.game.options else keyword(key.name)
@@ -124,6 +133,7 @@ def _point(t: Tournament, keys: Sequence[_SweptKey], chosen: Sequence[Node]) -> 
         elif entry := bots.get(folded(key.owner)):
             params = TypedValues(entry.params, typed_values({key.name: node}))
             bots[folded(key.owner)] = replace(entry, params=params, is_swept=True)
+            notices += changed_params(entry.name, {key.name: node})
             column, value = f"{entry.name}.{key.name}", params[key.name]
         else:
             hint = suggestion(key.owner, [_GAME, *(entry.name for entry in t.bots)])
@@ -131,7 +141,7 @@ def _point(t: Tournament, keys: Sequence[_SweptKey], chosen: Sequence[Node]) -> 
         if column in values:
             key.node.fail(f'"{column}" is swept twice. Keep one.')
         values[column] = value
-    return Point(values, replace(t, bots=tuple(bots.values())))
+    return Point(values, replace(t, bots=tuple(bots.values()), notices=tuple(notices)))
 
 
 def _games_of(t: Tournament) -> int:

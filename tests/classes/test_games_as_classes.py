@@ -145,3 +145,23 @@ def test_a_class_from_another_python_is_refused_and_not_run(space):
 def test_exploit_measures_a_class_at_a_class(space):
     made = cell(NIM + BEST)
     assert arena.exploit(made["Best"], made["Nim"]).exploitability == 0
+
+
+def test_a_bot_shares_the_games_own_objects_and_not_others_of_the_same_name(space):
+    mark = "    def mark(self):\n        return MARK, Size\n\n    def key("
+    made = cell("MARK = object()\n" + NIM.replace("    def key(", mark))
+    made = cell("class Size: FEW = 1", made | {})
+    bot = """
+        class Other(arena.Bot):
+            def act(self, view):
+                mark, size = self.game.start(2).mark()
+                assert mark is MARK and size is not Size
+                return Size.FEW
+    """
+    assert first_seat_wins(space, made["Nim"], cell(bot, made)["Other"])
+
+
+def test_a_loaded_game_that_was_changed_is_refused(space):
+    (game := arena.load_game("pig")).goal = 10
+    with pytest.raises(ArenaError, match=r"goal was changed .*load_game\(..., goal=10\)"):
+        space.read(game=game, bots=["uniform", "hold_at"])

@@ -193,6 +193,7 @@ def test_options_at_zero_leave_stored_games_in_use(space):
     assert space.played(game=game, **keys) == 4
     assert space.played(game=game | {"noise": 0, "end_chance": 0.0}, **keys) == 0
     assert space.played(game=game | {"noise": 0.1}, **keys) == 4
+    assert load_game(DILEMMA, noise="1/8").noise == 0.125
     options = load_game(DILEMMA, noise=0).options
     assert options == {"rounds": 1} and options["noise"] == 0
 

@@ -43,6 +43,13 @@ def test_compare_takes_classes_and_a_tournament_as_a_dict(space):
     assert (found.verdict, found.first) == ("first", "Fickle") and found.low < 8 < found.high
 
 
+def test_a_cap_on_rounds_far_above_the_usual_length_is_warned_of(space):
+    game = DILEMMA | {"rounds": 100_000, "end_chance": 0.1}
+    with pytest.warns(UserWarning, match="Lower the game's rounds"):
+        found = arena.compare("defector", "cooperator", game, max_games=20, **QUICK)
+    assert found.margin == pytest.approx(0.5)
+
+
 @pytest.mark.slow
 def test_tune_takes_a_class_and_finds_the_best_reply(space):
     fickle = cell(FICKLE)["Fickle"]

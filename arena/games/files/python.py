@@ -20,13 +20,12 @@ from arena.games.library import as_in_the_workspace
 def read_python(shown: str, text: str, library: str | None) -> Callable[..., Game]:
     module = _module(shown, text, library)
     if isinstance(restored := getattr(module, RESTORED, None), Game):
-        return lambda: copy.copy(restored)
+        return _maker(lambda: copy.copy(restored), shown)
     cls = restored or _game_class(module, shown)
     if inspect.isabstract(cls):
         raise ArenaError(f"{definition(cls)}: {cls.__name__} has no start(self, seats) method.")
     where = definition(cls, "__init__") or shown
-    signature = inspect.signature(cls)
-    for option in signature.parameters.values():
+    for option in inspect.signature(cls).parameters.values():
         is_open = option.kind in (option.VAR_POSITIONAL, option.VAR_KEYWORD)
         if not is_open and (
             option.default is option.empty or option.kind is option.POSITIONAL_ONLY
@@ -36,9 +35,13 @@ def read_python(shown: str, text: str, library: str | None) -> Callable[..., Gam
                 f"as in: def __init__(self, {option.name}=10)"
             )
 
+    return _maker(cls, where)
+
+
+def _maker(constructor: Callable[..., Game], where: str) -> Callable[..., Game]:
     def make(**options: Any) -> Game:
         try:
-            game = cls(**options)
+            game = constructor(**options)
             # The catalog will name the game, which a frozen class would refuse.
             game.name = game.name
         except GAME_ERRORS as error:
@@ -46,7 +49,7 @@ def read_python(shown: str, text: str, library: str | None) -> Callable[..., Gam
             raise ArenaError(f"{line}: {described(error).removeprefix('ValueError: ')}") from None
         return game
 
-    make.__signature__ = signature  # type: ignore[attr-defined]
+    make.__signature__ = inspect.signature(constructor)  # type: ignore[attr-defined]
     return make
 
 

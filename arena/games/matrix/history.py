@@ -51,6 +51,9 @@ class History(Sequence[Profile]):
     def __iter__(self) -> Iterator[Profile]:
         return map(self._profiles.__getitem__, islice(self._past, self._length))
 
+    def __add__(self, more: Sequence[Profile]) -> tuple[Profile, ...]:
+        return (*self, *more)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, History | tuple | list):
             return NotImplemented

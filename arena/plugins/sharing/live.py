@@ -17,6 +17,7 @@ from types import (
 )
 from typing import Any
 
+from arena.classes.restoring import NO_SOURCE
 from arena.games.importing import library_package
 from arena.games.interface import Game, State
 from arena.plugins.sharing import allowlist, reasons
@@ -201,6 +202,8 @@ class LiveObjects:
                 return allowlist.named(dotted_name(module, obj.__name__))
             if cls is FunctionType and obj.__code__.co_qualname == "contextmanager.<locals>.helper":
                 return self.value(obj.__wrapped__, name)
+            if cls is FunctionType and obj.__code__.co_filename == NO_SOURCE:
+                return one(reasons.without_text(obj.__name__))
             return one(reasons.unknown(f'the decorator of "{obj.__name__}"'))
         return self._data(cls, (obj,), name)
 

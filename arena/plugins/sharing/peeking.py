@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from types import MemberDescriptorType
 from typing import Any
 
+from arena.games.blame import MODULE_PREFIX
+
 MISSING: Any = object()
 REAL_NAMES = {"io.open": "builtins.open", "posixpath": "os.path", "posix": "os"}
 
@@ -61,6 +63,7 @@ def library_name(cls: type) -> str:
 def dotted_name(module: str, name: str) -> str:
     """The name that a bot would write: `heapq.heappop` for `_heapq.heappop`."""
     top, *inner = module.lstrip("_").split(".")
+    top = "game" if f"_{top}".startswith(MODULE_PREFIX) else top
     public = [part for part in inner[:1] if part in ("abc", "linalg", "random") and top != "arena"]
     dotted = ".".join([REAL_NAMES.get(top, top), *public, name])
     return REAL_NAMES.get(dotted, dotted)

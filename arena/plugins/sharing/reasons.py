@@ -102,6 +102,11 @@ def unknown(name: str) -> Reason:
     return Reason("unknown", what, "Do without it, or use it only at the top of the file")
 
 
+def without_text(name: str) -> Reason:
+    what = f'Python has not kept the text of "{name}", so Arena cannot tell what that shares'
+    return Reason("unknown", what, "Define it in a plain cell, or in a file")
+
+
 def imports_late(name: str) -> Reason:
     what = f'it imports "{name}" only during a game, so Arena cannot tell what that shares'
     return Reason("unknown", what, "Move the import to the top of the file")
